@@ -23,6 +23,7 @@ import pyarrow as pa
 
 from sddm.errors import SddmError
 from sddm.store.folder import Folder
+from sddm.store.manifest import check_version
 from sddm.store.parquet import to_parquet
 from sddm.store.read import numbers
 
@@ -169,11 +170,7 @@ def reading(folder: Folder, part: str, newest: int) -> Iterator[dict[str, Any]]:
     try:
         with folder.open(f"{part}/{SETTINGS}") as file:
             settings = json.loads(file.read())
-        if settings["version"] > newest:
-            raise SddmError(
-                f"{folder.name}: {part} has version {settings['version']}, and this release "
-                f"reads up to {newest}; upgrade sddm"
-            )
+        check_version(f"{folder.name}: {part}", settings["version"], newest)
         yield settings
     except (ValueError, KeyError, TypeError, OSError, pa.ArrowException) as error:
         raise SddmError(

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from sddm.score.tensor import Tensor
-from sddm.store.manifest import NewerFormat
+from sddm.store.manifest import check_version
 from sddm.store.parquet import to_parquet
 
 FOLDER, VERSION = "_space", 1
@@ -24,11 +24,8 @@ class Spaces:
     def __init__(self, tensor: Tensor) -> None:
         self.folder = tensor.store.folder
         self.made: dict[str, pa.Table] = {}
-        if (version := self.folder.manifest.contents.get("space_version", 1)) > VERSION:
-            raise NewerFormat(
-                f"{tensor.name}: {FOLDER} has version {version}, and this release reads up to "
-                f"{VERSION}; upgrade sddm"
-            )
+        version = self.folder.manifest.contents.get("space_version", 1)
+        check_version(f"{tensor.name}: {FOLDER}", version, VERSION)
 
     def get(self, name: str, make: Callable[[], pa.Table]) -> pa.Table:
         if self.folder.has(file := f"{FOLDER}/{name}.parquet"):

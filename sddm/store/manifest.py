@@ -15,6 +15,13 @@ class NewerFormat(SddmError):
     """Not damage, and so never a reason to build the folder again."""
 
 
+def check_version(what: str, version: int, newest: int) -> None:
+    if version > newest:
+        raise NewerFormat(
+            f"{what} has version {version}, and this release reads up to {newest}; upgrade sddm"
+        )
+
+
 @dataclass(frozen=True)
 class Manifest:
     """What a folder holds, what it was made from, and what was read, kept and dropped."""
@@ -37,11 +44,7 @@ class Manifest:
         """Keys that a later release adds within one format version are ignored."""
         try:
             keys = json.loads(data)
-            if keys["format_version"] > FORMAT_VERSION:
-                raise NewerFormat(
-                    f"{folder} has format version {keys['format_version']}, and this release "
-                    f"reads up to {FORMAT_VERSION}; upgrade sddm"
-                )
+            check_version(f"{folder}: its format", keys["format_version"], FORMAT_VERSION)
             return cls(**{name: keys[name] for name in cls.__dataclass_fields__})
         except (ValueError, KeyError, TypeError) as error:
             raise SddmError(f"{folder}: {MANIFEST} is damaged; build the folder again") from error

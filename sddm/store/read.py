@@ -14,7 +14,7 @@ from sddm.errors import SddmError
 from sddm.store import layout
 from sddm.store.folder import Folder
 from sddm.store.layout import FREQUENCIES, WEIGHTS
-from sddm.store.manifest import NewerFormat
+from sddm.store.manifest import check_version
 from sddm.store.outputs import INPUTS
 
 # How many weights are held at a time. Each takes about 100 bytes while it is worked on.
@@ -48,11 +48,8 @@ class StoredTensor:
         except KeyError as error:
             raise SddmError(f"{folder.name}: the manifest lacks {error}; build it again") from error
         self.has_events = "events_version" in contents
-        if contents.get("events_version", 1) > layout.EVENTS_VERSION:
-            raise NewerFormat(
-                f"{folder.name}: its events have version {contents['events_version']}, and this "
-                f"release reads up to {layout.EVENTS_VERSION}; upgrade sddm"
-            )
+        version = contents.get("events_version", 1)
+        check_version(f"{folder.name}: its table of events", version, layout.EVENTS_VERSION)
         folder.require(self._needed_files())
         self._sizes: dict[str, int] = {}
         self._has_all_sizes = False
