@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -122,3 +123,14 @@ def test_it_has_todays_words_and_phrases(english):
 def test_predicted_ratings_part_good_from_poor(english, verb, role, good, poor):
     high, low = (english.fit(verb, role, noun).predicted_rating for noun in (good, poor))
     assert high > 4.5 and low < 4
+
+
+def test_everyday_stimuli_are_scored(english):
+    lines = Path(__file__).with_name("everyday.txt").read_text("utf-8").splitlines()[1:]
+    roles = "agent", "patient", "instrument", "location"
+    rows = [
+        (verb, role, noun)
+        for verb, *nouns in (line.split(", ") for line in lines)
+        for role, noun in zip(roles, nouns, strict=True)
+    ]
+    assert english.score(rows)["fit"].null_count <= 0.01 * len(rows)
