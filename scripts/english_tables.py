@@ -11,11 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from scripts.english import examples
 from scripts.english.rated import DTFIT
 from sddm.evaluate.agreement import Agreement, evaluate_sets
 from sddm.evaluate.published import SETS
-from sddm.evaluate.statistics import correlate
 from sddm.models import load, title
 from sddm.report.tables import hundredths
 from sddm.sheets.layout import Layout
@@ -42,15 +40,6 @@ def inside(found: Agreement) -> str:
     return f"{100 * held.mean():.0f}" if len(held) else "–"
 
 
-def unshared(found: Agreement) -> str:
-    """ρ without the items whose verb and noun a model-rated item has too, in whatever role."""
-    rated = examples.ratings("ratings.txt") + examples.ratings("events.txt")
-    pairs = {(f"{item.verb}-v", f"{item.noun}-n") for item, _ in rated}
-    values = [None if (fit.verb, fit.noun) in pairs else fit.value for fit in found.fits]
-    left = correlate(values, found.ratings.values, resamples=0).rho or 0
-    return f"{hundredths(left)} ({values.count(None) - found.values.count(None)})"
-
-
 def least_coverage(found: Iterable[Agreement]) -> str:
     return f"{min(one.covered / len(one.fits) for one in found):.1%}"
 
@@ -68,7 +57,6 @@ def main() -> None:
             [*roles, "Bicknell, % of pairs", "Rated sentences", "Least coverage"]
         ],
         "ρ × 100, all rows": [[*roles, "Mean"]],
-        "ρ × 100 (items left out)": [[*triples, *roles]],
         "% in the interval": [[*triples, *roles]],
     }
     names = []
@@ -86,7 +74,6 @@ def main() -> None:
             [*map(rho, alone), least_coverage(alone)],
             [*map(rho, tests), *last, least_coverage([*tests, pairs])],
             [*(rho(one, interval=False) for one in events), mean],
-            [*map(unshared, [*alone, *tests])],
             [*map(inside, [*alone, *tests])],
         )
         for table, row in zip(tables.values(), rows, strict=True):

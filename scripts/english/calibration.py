@@ -1,6 +1,7 @@
 """The parts that are fitted to a finished model's fits: its curves, and english-large's weights."""
 
 import json
+import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from more_itertools import chunked
 
 from scripts.english.fits import ROLE_RIDGE, controls
 from scripts.english.rated import Rated
-from scripts.english.weights import Weights, equal_shares, fit_curve, regress
+from scripts.english.weights import Features, Weights, equal_shares, fit_curve, regress, weighted
 from sddm.lexicon.items import items_of
 from sddm.score import large
 from sddm.score.language.reader import Ask, shared_reader
@@ -19,7 +20,7 @@ from sddm.score.ratings import Curve
 from sddm.score.table import fit_items
 
 SP10K_ASKED = 6  # one item in this many is put to the language model
-RIDGE = 30
+RIDGE, FOLDS = 30, 5
 _ASKS_AT_ONCE = 1_500
 
 
@@ -81,23 +82,52 @@ def large_weights(
             rows.append(
                 (items_of(item.verb, (*item.given, (item.role, item.noun)))[0], value, name)
             )
-    rated = Rated.of([*zip(alone.items, alone.values, alone.sets, strict=True), *rows])
-    questions = [question for question, _ in english.read(rated.items)]
+    sources = dict.fromkeys(large.KINDS, Rated.of(rows)) | {"alone": alone}
     weights = {}
-    for kind in large.KINDS:
+    for kind, rated in sources.items():
+        questions = [question for question, _ in english.read(rated.items)]
         kept = [bool(q and large.kind_of(q.slot) == kind) for q in questions]
         asked = [q for q, keep in zip(questions, kept, strict=True) if q and keep]
         own, found = rated.where(kept), large.features(asked, read)
         features = {name: np.array([one[name] for one in found]) for name in found[0]}
         features["english"] = english.scorer().score(asked)[0]
-        if kind != "alone":
+        if kind == "alone":
+            weights[kind] = weights_alone(features, own)
+        else:
             weights[kind] = regress(features, own.values, ridge=RIDGE)
-            continue
-        # As in english, how common a noun is takes its share and is left out.
-        prior = features.pop("prior")
-        features["noun"] -= prior
-        held = [*controls(own), prior - prior.mean()]
-        shares = equal_shares(own.sets)
-        weights[kind] = regress(features, own.values, held, shares, {"english": 1}, ROLE_RIDGE)
-        weights[kind]["prior"] = -weights[kind]["noun"]
+    return weights
+
+
+def weights_alone(features: Features, rated: Rated) -> Weights:
+    """Of the ways to use the answers on a noun alone, that which does best on held-out verbs.
+
+    As in english, how common a noun is earns nothing.
+    """
+    noun, prior, verb, english = (features[k] for k in ("noun", "prior", "verb", "english"))
+    usual, shares = controls(rated), equal_shares(rated.sets)
+    held = [*usual, prior - prior.mean()]
+    ways: list[tuple[Features, list[np.ndarray]]] = [
+        ({"english": english, "verb": verb}, held),
+        ({"english": english, "verb": verb, "lift": noun - prior}, held),
+        (features, usual),
+    ]
+    folds = np.array([zlib.crc32(item.verb.encode()) % FOLDS for item in rated.items])
+
+    def fitted(way: int, rows: np.ndarray) -> Weights:
+        own, others = ways[way]
+        known = {name: values[rows] for name, values in own.items()}
+        fixed = [values[rows] for values in others]
+        return regress(known, rated.values[rows], fixed, shares[rows], {"english": 1}, ROLE_RIDGE)
+
+    def error(way: int) -> float:
+        fits = np.empty(len(folds))
+        for out in (folds == fold for fold in range(FOLDS)):
+            fits[out] = weighted(ways[way][0], fitted(way, ~out))[out]
+        design = np.column_stack([np.ones(len(fits)), fits, *usual]) * shares[:, None] ** 0.5
+        wanted = rated.values * shares**0.5
+        return float(np.square(wanted - design @ np.linalg.lstsq(design, wanted)[0]).mean())
+
+    weights = fitted(min(range(len(ways)), key=error), folds >= 0)
+    if lift := weights.pop("lift", 0):
+        weights |= {"noun": lift, "prior": -lift}
     return weights

@@ -1,7 +1,6 @@
 """The only ratings that the weights and curves of `english` are fitted to.
 
-No human rating here is from a reported set. Some model-rated items have the same words as items of
-those sets, so docs/results.md also gives the figures without them.
+No rating here is from a reported set, and no model-rated item has the verb and noun of one there.
 """
 
 from collections.abc import Sequence

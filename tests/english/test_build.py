@@ -7,12 +7,15 @@ from pytest import approx
 from scipy.special import log_softmax
 from sklearn.kernel_ridge import KernelRidge
 
-from scripts.english import counts, examples, fits, frames, tables, teacher, weights
+from scripts.english import calibration, counts, examples, fits, frames, tables, teacher, weights
 from scripts.english.association import Association
 from scripts.english.development import Rated, accuracy, held_out_pairs
 from scripts.english.evidence import Evidence
+from scripts.english.rated import DTFIT, SP10K
 from scripts.english.rated import Rated as Development
 from scripts.english.spaces import impute
+from sddm.evaluate.published import SETS, split_of
+from sddm.evaluate.sets import read_set
 from sddm.lexicon.items import Item
 from sddm.lexicon.roles import ROLES
 from sddm.models import load
@@ -191,3 +194,27 @@ def test_held_out_triples_are_new_and_their_rivals_are_in_neither_text(source, t
         assert theirs[slot.verb, "ARG0", noun] and not ours[slot.verb, "ARG0", noun]
         assert not (ours + theirs)[slot.verb, "ARG0", rival]
     assert accuracy(np.array([2, 2, 1, np.nan, 1, 1, 1, 0])) == 0.75
+
+
+def test_no_model_rated_item_has_the_verb_and_noun_of_a_reported_one(shared, monkeypatch):
+    monkeypatch.setenv("SDDM_RATINGS_DIR", str(shared / "data"))
+    reported = {
+        (item.verb.removesuffix("-v"), item.noun.removesuffix("-n"))
+        for name in SETS.keys() - set(SP10K)
+        for item in read_set(name).items
+        if name not in DTFIT or split_of(item.verb) == "test"
+    }
+    rated = examples.ratings("ratings.txt") + examples.ratings("events.txt")
+    assert len(reported) > 2000
+    assert not reported & {(item.verb, item.noun) for item, _ in rated}
+
+
+@pytest.mark.parametrize("tells", [0, 1])
+def test_a_noun_alone_is_weighed_by_the_answers_that_tell_and_not_by_its_prior(draw, tells):
+    english, verb, lift, prior, noise = draw.normal(size=(5, 4000))
+    items = [Item(f"verb{n}", "patient", "apple") for n in range(len(noise))]
+    values = english + verb + tells * lift + 0.1 * noise
+    rated = Development(items, values, np.array(["sp10k-objects"] * len(items)))
+    features = {"english": english, "verb": verb, "noun": prior + lift, "prior": prior}
+    found = {"noun": 0, "prior": 0} | calibration.weights_alone(features, rated)
+    assert [found[name] for name in features] == approx([1, 1, tells, -tells], abs=0.2)
