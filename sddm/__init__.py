@@ -33,6 +33,9 @@ def __getattr__(name: str) -> Any:
     if name == "__version__":
         return importlib.import_module("importlib.metadata").version(__name__)
     if name in __all__:
+        # In conda, numpy brings the C++ runtime that its PyTorch needs; PyArrow's wheel, if it came
+        # first, would load the system's older one.
+        importlib.import_module("numpy")
         return getattr(importlib.import_module("sddm.api"), name)
     raise AttributeError(f"module 'sddm' has no attribute {name!r}")
 

@@ -2,6 +2,7 @@ import os
 from contextlib import nullcontext
 from pathlib import Path
 
+import numpy  # noqa: F401 (before PyArrow, for the reason in sddm/__init__.py)
 import pytest
 from hypothesis import settings
 

@@ -1,6 +1,8 @@
 """The language model's engine, against transformers, on a small model of random weights."""
 
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -77,3 +79,10 @@ def test_the_reader_sums_over_a_words_tokens(llama):
     direct = read(llama[1], 1000)
     assert (found[first], found[second]) == pytest.approx((direct[1, 7], direct[0, 9]), abs=1e-5)
     assert found[whole] == pytest.approx(found[first] + found[second])
+
+
+def test_pytorch_still_loads_after_a_model_has():
+    pytest.importorskip("torch")
+    program = "import sddm; sddm.load('english'); import torch"
+    run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
