@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,15 @@ from scripts.training.chance import reseed
 CHECKPOINT_SECONDS = 120
 WARM_UP = 0.04
 HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+@dataclass(frozen=True)
+class Course:
+    """One stretch of training."""
+
+    checkpoint: Path
+    seed: int
+    pace: float = 1.0  # scales every learning rate
 
 
 def fast_arithmetic() -> torch.autocast:
@@ -38,10 +48,10 @@ def descend(
     optimisers: list[torch.optim.Optimizer],
     loss: Callable[[int], Tensor],
     steps: int,
-    checkpoint: Path,
-    seed: int,
+    course: Course,
 ) -> None:
-    """Take the steps that `checkpoint` lacks; rates rise briefly, then fall linearly to zero."""
+    """Take the steps that the checkpoint lacks; rates rise briefly, then fall linearly to zero."""
+    checkpoint = course.checkpoint
     rise, fall = WARM_UP * steps, (1 - WARM_UP) * steps
     peaks = [[group["lr"] for group in optimiser.param_groups] for optimiser in optimisers]
     done = 0
@@ -56,11 +66,11 @@ def descend(
     saved_at, mean = time.monotonic(), 0.0
     bar = tqdm(range(done, steps), checkpoint.stem, steps, initial=done, mininterval=20)
     for step in bar:
-        reseed(seed, step)  # a resumed run draws the same masks
+        reseed(course.seed, step)  # a resumed run draws the same masks
         value = loss(step)
         value.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
-        share = min((step + 1) / rise, 1, (steps - step) / fall)
+        share = course.pace * min((step + 1) / rise, 1, (steps - step) / fall)
         for optimiser, rates in zip(optimisers, peaks, strict=True):
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
                 group["lr"] = rate * share

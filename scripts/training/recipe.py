@@ -20,7 +20,7 @@ from scripts.training.export import export
 from scripts.training.first_format import read_layers
 from scripts.training.inheritance import inherit
 from scripts.training.lessons import Lesson, Lessons, as_arrays
-from scripts.training.loop import HAS_BFLOAT16, fast_arithmetic
+from scripts.training.loop import HAS_BFLOAT16, Course, fast_arithmetic
 from scripts.training.sources import Recipe, Sources
 from scripts.training.student import Student, train_student
 from scripts.training.teacher import Teacher, train_teacher
@@ -37,6 +37,7 @@ WORDS = 64_000
 CALIBRATION_SENTENCES, SAMPLE_SENTENCES = 100, 400
 TOKENS_AN_EVENT = 30  # one event is made up for so many tokens of text
 TREEBANK_PASSES, EVENT_EPOCHS = 2, 4  # an epoch has the treebank twice, and a quarter of events
+LATER_PACE = 0.6  # the learning rates after the first round, against those in it
 
 
 class Training:
@@ -48,19 +49,26 @@ class Training:
         counts = self.steps.kept("counts", self.count)
         self.words, self.spellings, self.lemma_rules = json.loads(counts)
         self.rows = {word: row for row, word in enumerate(self.words)}
+        self._teachers: dict[int, Teacher] = {}
 
     def weights(self) -> Weights:
-        lessons, student = self.lessons(), self.student()
-        treebank, made_up, *others = lessons.parts
-        epochs = (
-            np.concatenate(
-                [*[treebank] * TREEBANK_PASSES, made_up[n % EVENT_EPOCHS :: EVENT_EPOCHS], *others]
+        """In each round the teacher learns more and labels more text, and the student goes on."""
+        student = self.student()
+        for round in range(self.recipe.rounds):
+            lessons = self.lessons(round)
+            treebank, made_up, *others = lessons.parts
+            known = [treebank] * TREEBANK_PASSES
+            epochs = (
+                np.concatenate([*known, made_up[n % EVENT_EPOCHS :: EVENT_EPOCHS], *others])
+                for n in range(self.recipe.epochs)
             )
-            for n in range(self.recipe.epochs)
-        )
-        train_student(student, lessons, epochs, self.steps.folder / "student.pt", self.recipe.seed)
+            train_student(student, lessons, epochs, self.course("student", round))
         classes = asdict(self.inventory)
         return Weights(export(student), self.words, **classes, lemma_rules=self.lemma_rules)
+
+    def course(self, learner: str, round: int) -> Course:
+        checkpoint = self.steps.folder / f"{learner}-{round + 1}.pt"
+        return Course(checkpoint, self.recipe.seed + round, LATER_PACE if round else 1.0)
 
     def count(self) -> str:
         """The unknown word, then words by frequency; their commonest spellings; lemma rules."""
@@ -74,16 +82,20 @@ class Training:
         spelled = [spellings.get(word, word) for word in words]
         return json.dumps([words, spelled, learn_rules(counted["lemmas"])])
 
-    @cached_property
-    def teacher(self) -> Teacher:
+    def teacher(self, round: int) -> Teacher:
+        if round not in self._teachers:
+            self._teachers = {round: self._trained_teacher(round)}
+        return self._teachers[round]
+
+    def _trained_teacher(self, round: int) -> Teacher:
         torch.manual_seed(self.recipe.seed)
         teacher = Teacher(self.recipe.encoder, self.recipe.encoder_layers, self.inventory)
         # The frames' examples are noisier than the treebank: each is seen once, most early.
         short = [example for example in self.sources.framed if len(example.forms) <= FRAME_TOKENS]
-        extras = short[::3] + short[1::3], short[2::3]
-        epochs = [self.sources.treebank + more for more in extras]
-        checkpoint = self.steps.folder / "teacher.pt"
-        train_teacher(teacher, epochs, self.inventory, checkpoint, self.recipe.seed)
+        for number in range(round + 1):
+            extras = ([], []) if number else (short[::3] + short[1::3], short[2::3])
+            epochs = [self.sources.treebank + more for more in extras]
+            train_teacher(teacher, epochs, self.inventory, self.course("teacher", number))
         teacher.requires_grad_(False)
         if HAS_BFLOAT16:  # such a processor has 8-bit dot products too
             teacher.encoder.bfloat16()
@@ -98,22 +110,24 @@ class Training:
         treebank = self.sources.treebank
         return [example.forms for example in treebank[:: max(1, len(treebank) // count)]]
 
-    def taught(self, sentences: list[list[str]]) -> dict[int, Lesson]:
-        teacher, sample = self.teacher, self.sample(SAMPLE_SENTENCES)
+    def taught(self, sentences: list[list[str]], round: int = 0) -> dict[int, Lesson]:
+        teacher, sample = self.teacher(round), self.sample(SAMPLE_SENTENCES)
         with fast_arithmetic():
             projection = self.steps.kept("projection", lambda: state_projection(teacher, sample))
             return taught(teacher, sentences, self.inventory, projection)
 
-    def lessons(self) -> Lessons:
+    def lessons(self, round: int) -> Lessons:
         """The treebank, the made-up events, the frames' examples, and the text part by part."""
-        chosen = json.loads(self.steps.kept("chosen", lambda: json.dumps(self.sources.chosen())))
+        kept = self.steps.kept(f"text-{round + 1}", lambda: json.dumps(self.sources.chosen(round)))
+        chosen = json.loads(kept)
         makers: dict[str, Callable[[], Iterable[Lesson]]] = {
             "treebank": lambda: map(Lesson, self.sources.treebank),
             "events": self.event_lessons,
             "frames": lambda: self.frame_lessons,
         }
         for number, at in enumerate(range(0, len(chosen), LESSON_SENTENCES)):
-            makers[f"{number:03}"] = partial(self.text_lessons, chosen[at : at + LESSON_SENTENCES])
+            some = chosen[at : at + LESSON_SENTENCES]
+            makers[f"{round + 1}-{number:03}"] = partial(self.text_lessons, some, round)
 
         def arrays(name: str) -> dict[str, Tensor]:
             return as_arrays(makers[name](), self.inventory, self.rows)
@@ -132,8 +146,8 @@ class Training:
         found = self.taught([example.forms for example in framed])
         return [own for n, its in found.items() if (own := with_own_frames(its, framed[n].frames))]
 
-    def text_lessons(self, sentences: list[list[str]]) -> Iterable[Lesson]:
-        return self.taught(sentences).values()
+    def text_lessons(self, sentences: list[list[str]], round: int) -> Iterable[Lesson]:
+        return self.taught(sentences, round).values()
 
     def student(self) -> Student:
         known = self.steps.kept("vectors", self.vectors), *self.steps.kept("classes", self.classes)
@@ -145,7 +159,7 @@ class Training:
         return student
 
     def vectors(self) -> Tensor:
-        teacher = self.teacher
+        teacher = self.teacher(0)
         with fast_arithmetic():
             return word_vectors(teacher, self.spellings)
 

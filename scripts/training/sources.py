@@ -30,6 +30,7 @@ class Recipe:
     encoder_layers: int
     start: Path | None
     epochs: int
+    rounds: int
     seed: int
 
 
@@ -63,8 +64,9 @@ class Sources:
     def rated(self) -> Rated:
         return Rated(self.stimuli)
 
-    def chosen(self) -> list[list[str]]:
-        """The sentences for the teacher to label."""
-        sentences = choose_text(self.text, self.treebank, self.recipe.text_tokens, self.recipe.seed)
+    def chosen(self, round: int) -> list[list[str]]:
+        """The sentences for the teacher to label: more in each round, which count from 0."""
+        tokens = self.recipe.text_tokens * (round + 1)
+        sentences = choose_text(self.text, self.treebank, tokens, self.recipe.seed + round)
         examples = [Example(forms, {}) for forms in sentences if not self.rated.told_in(forms)]
         return [example.forms for example in unseen(examples, self.held_out)]

@@ -1,7 +1,6 @@
 """The student, which is what ships."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -14,7 +13,7 @@ from scripts.training.encoder import EMBEDDING, Encoder
 from scripts.training.examples import Inventory
 from scripts.training.layers import summed_loss
 from scripts.training.lessons import STATE_WIDTH, Batch, Lessons
-from scripts.training.loop import descend, equal_length_batches, fast_arithmetic
+from scripts.training.loop import Course, descend, equal_length_batches, fast_arithmetic
 from scripts.training.muon import optimisers
 from sddm.label.builtin.features import UNKNOWN_WORD
 from sddm.label.builtin.hints import Hint
@@ -110,9 +109,9 @@ def _role_loss(
 
 
 def train_student(
-    student: Student, lessons: Lessons, epochs: Iterable[np.ndarray], checkpoint: Path, seed: int
+    student: Student, lessons: Lessons, epochs: Iterable[np.ndarray], course: Course
 ) -> None:
-    chance = np.random.default_rng(seed)
+    chance = np.random.default_rng(course.seed)
     plan = [
         batch
         for rows in epochs
@@ -125,4 +124,4 @@ def train_student(
         return losses.sum() / (BATCH_TOKENS * BATCHES_A_STEP)
 
     steps = len(plan) // BATCHES_A_STEP
-    descend(student, optimisers(student, RATE), loss, steps, checkpoint, seed)
+    descend(student, optimisers(student, RATE), loss, steps, course)

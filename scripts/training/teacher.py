@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterator
-from pathlib import Path
 
 import torch
 from torch import Tensor, nn
@@ -11,7 +10,7 @@ from transformers import AutoModel, AutoTokenizer
 from scripts.training.chance import Dropout
 from scripts.training.examples import Example, Inventory
 from scripts.training.layers import OutputLayers, Targets, summed_loss
-from scripts.training.loop import HAS_BFLOAT16, descend, fast_arithmetic
+from scripts.training.loop import HAS_BFLOAT16, Course, descend, fast_arithmetic
 from scripts.training.muon import Muon
 
 BATCH_PIECES = 700
@@ -98,13 +97,9 @@ class Teacher(nn.Module):
 
 
 def train_teacher(
-    teacher: Teacher,
-    epochs: list[list[Example]],
-    inventory: Inventory,
-    checkpoint: Path,
-    seed: int,
+    teacher: Teacher, epochs: list[list[Example]], inventory: Inventory, course: Course
 ) -> None:
-    chance = random.Random(seed)
+    chance = random.Random(course.seed)
     plan = []
     for epoch in epochs:
         examples = chance.sample(epoch, len(epoch))
@@ -134,4 +129,4 @@ def train_teacher(
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
     muon = Muon([{"params": gates, "blocks": 4}], 3e-3)
-    descend(teacher, [optimiser, muon], loss, len(plan), checkpoint, seed)
+    descend(teacher, [optimiser, muon], loss, len(plan), course)

@@ -29,7 +29,8 @@ def test_an_interrupted_descent_resumes_to_the_same_weights(tmp_path, monkeypatc
             steps.append(step)
             return (network(torch.ones(4, 8)) - step).square().mean()
 
-        loop.descend(network, [torch.optim.Adam(network.parameters())], loss, 9, checkpoint, 1)
+        optimiser = torch.optim.Adam(network.parameters())
+        loop.descend(network, [optimiser], loss, 9, loop.Course(checkpoint, 1))
         return steps, network[1].weight.tolist()
 
     _, whole = train(tmp_path / "whole.pt")
@@ -51,10 +52,10 @@ def test_the_script_trains_weights_that_the_labeller_runs(tmp_path, shared, monk
     options = [str(treebank), f"--treebank={treebank}", f"--checkpoints={tmp_path / 'steps'}"]
     options += ["--encoder=sentence-transformers/all-MiniLM-L6-v2", "--encoder-layers=1"]
     options += ["--text-tokens=120", f"--output={weights}"]
-    command = [*options, "--epochs=100"]
+    command = [*options, "--epochs=50", "--rounds=2"]
 
     def interrupt(seed, step):
-        if step == 20:  # past the teacher's last step
+        if (seed, step) == (2, 20):  # in the second round, past the teacher's last step
             raise KeyboardInterrupt
         chance.reseed(seed, step)
 
