@@ -2,10 +2,12 @@
 
 The text is recombined from the start of CORPUS, which is parsed CoNLL files; see recombine.py. It
 carries the built-in labeller's roles, so --engine corpus runs all but the labelling of every copy.
+CORPUS must have 30 million tokens, against which the vocabulary's growth is compared.
 """
 
 import json
 import pickle
+import re
 import subprocess
 import sys
 import tempfile
@@ -18,13 +20,20 @@ import numpy as np
 import pyarrow.parquet as pq
 from recombine import recombine
 from trial_runs import first_tokens, start, watch, write_config
+from xopen import xopen
 
 from sddm.weigh import Marginals
 
 FILES = 100
 MOST_TIME, MOST_MEMORY = 11, 1.3
 HEAP = "512m"
+# A JVM fills the heap that it starts with before it collects, however little it holds. From a
+# small start it grows only as it must.
+JAVA = "-Xms64m -XX:+UseSerialGC"
 MB = 10**6
+REAL_TOKENS = 30_000_000
+_CONTENT_WORD = re.compile(rb"\n\d+\t[^\t]+\t([^\t]+\t(?:noun|verb|adj|adv))\t")
+_AS_NOUNS = b"\tpropn\t", b"\tnoun\t"
 
 
 def spark_figures(log: Path) -> dict[str, float]:
@@ -61,12 +70,25 @@ def stored_figures(workdir: Path) -> dict[str, float]:
     }
 
 
+def real_growth(corpus: tuple[Path, ...], scratch: Path) -> float:
+    """The content words of REAL_TOKENS of the corpus itself, over those of a tenth of that."""
+    sizes = []
+    for tokens in (REAL_TOKENS // 10, REAL_TOKENS):
+        words = set()
+        for file in first_tokens(corpus, tokens, scratch):
+            with xopen(file, "rb", threads=0) as stream:
+                words.update(_CONTENT_WORD.findall(stream.read().lower().replace(*_AS_NOUNS)))
+        sizes.append(len(words))
+    return sizes[1] / sizes[0]
+
+
 def trial(files: list[Path], engine: str, folder: Path) -> dict[str, Any]:
     name = str(len(files))
     config = write_config(folder / f"{name}.toml", files, "conll", labeller={"engine": engine})
     (log := folder / f"{name}-events").mkdir()
     settings = {
         "driver.memory": HEAP,
+        "driver.extraJavaOptions": f"{JAVA} -Xlog:gc:file={log / 'gc'}",
         "eventLog.enabled": "true",
         "eventLog.dir": log,
         "eventLog.compress": "false",
@@ -79,6 +101,9 @@ def trial(files: list[Path], engine: str, folder: Path) -> dict[str, Any]:
         "CPU seconds": used.cpu_seconds,
         **{f"{stage}, wall seconds": time for stage, time in used.summary["seconds"].items()},
         **{f"peak of the {name}, MB": peak for name, peak in used.peaks.items()},
+        "most that the JVM's heap holds, MB": max(
+            map(int, re.findall(r"Pause Full.*->(\d+)M", (log / "gc").read_text()))
+        ),
         **spark_figures(next(log.glob("local-*"))),
         **stored_figures(folder / name),
         "weights in the model": used.summary["models"][0]["weights"],
@@ -95,6 +120,8 @@ def trial(files: list[Path], engine: str, folder: Path) -> dict[str, Any]:
 def main(corpus: tuple[Path, ...], tokens: int, engine: str, scratch: str | None) -> None:
     with tempfile.TemporaryDirectory(dir=scratch) as name:
         folder = Path(name).resolve()
+        growth = real_growth(corpus, folder / "start.gz")
+        click.echo(f"in CORPUS, ten times the text has {growth:.2f} times the distinct words")
         labelled = b"".join(
             subprocess.check_output([sys.executable, "-m", "sddm", "label", "--format=conll", file])
             for file in first_tokens(corpus, tokens // FILES, folder / "start.gz")

@@ -21,6 +21,7 @@ from xopen import xopen
 from sddm.ingest import read_corpus
 
 LEAST = 1.7
+FORMATS = "conll", "parquet"
 
 
 def write_files(corpus: tuple[Path, ...], folder: Path) -> dict[str, Path]:
@@ -51,11 +52,13 @@ def ingest(config: Path, cores: int) -> tuple[float, list[str]]:
     "corpus", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path)
 )
 @click.option("--rounds", type=click.IntRange(1), default=3)
-def main(corpus: tuple[Path, ...], rounds: int) -> None:
+@click.option("--format", "formats", type=click.Choice(FORMATS), multiple=True, default=FORMATS)
+def main(corpus: tuple[Path, ...], rounds: int, formats: tuple[str, ...]) -> None:
     gains = []
     with tempfile.TemporaryDirectory() as scratch:
-        for format, file in write_files(corpus, Path(scratch)).items():
-            config = write_config(Path(scratch, "run.toml"), [file], format)
+        files = write_files(corpus, Path(scratch))
+        for format in formats:
+            config = write_config(Path(scratch, "run.toml"), [file := files[format]], format)
             seconds, shards = zip(*(ingest(config, n) for n in [1, 2] * rounds), strict=True)
             if any(other != shards[0] for other in shards):
                 raise click.ClickException(f"{format}: the shards differ")
