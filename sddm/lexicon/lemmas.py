@@ -26,6 +26,7 @@ _REGULAR = {
         (r"(.+c)k(?:ed|ing)", r"\1"),
     ),
 }
+_ENDINGS = "s", "men", "ed", "ing"  # those of the rules above
 _OPEN_CLASSES = {"NOUN", "VERB", "ADJ"}
 # These end in s, and are no plurals: news is not many a new.
 _NO_PLURAL = re.compile(r"..|news|means|series|species|.*(?:ous|sis)")
@@ -42,7 +43,8 @@ def lemmas_of(word: str, word_class: str) -> list[str]:
     own = listed.get(_UNIVERSAL_TAGS[word_class], ())
     lemmas = sorted(own, key=lambda lemma: not lemma.endswith(("f", "fe")))
     closed = listed and not listed.keys() & _OPEN_CLASSES
-    if not (closed or (word_class == "v" and word in lemmas) or _NO_PLURAL.fullmatch(word)):
+    plain = closed or (word_class == "v" and word in lemmas) or _NO_PLURAL.fullmatch(word)
+    if not plain and word.endswith(_ENDINGS):
         matches = ((re.fullmatch(ending, word), stem) for ending, stem in _REGULAR[word_class])
         lemmas += [match.expand(stem) for match, stem in matches if match]
     return list(dict.fromkeys(lemmas))

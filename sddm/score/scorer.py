@@ -16,6 +16,7 @@ from sddm.score.tensor import Tensor
 # A percentile among this many of the model's nouns has a standard error below one point.
 REFERENCE_NOUNS = 2_500
 SLOTS_AT_ONCE = 256
+_WORTH_SORTING = 16  # values to rank; fewer are compared with each of the others
 _TIE = 1e-9  # fits this close differ only by the order of their sums
 
 
@@ -135,6 +136,12 @@ class Scorer:
 
 def worse(others: np.ndarray, values: np.ndarray, tie: float = _TIE) -> np.ndarray:
     """How many of the others each value is above, with ties counted half. NaN stays NaN."""
-    others = np.sort(others)
-    halves = others.searchsorted(values - tie) + others.searchsorted(values + tie, "right")
+    low, high = values - tie, values + tie
+    if len(values) < _WORTH_SORTING:
+        below = np.count_nonzero
+        pairs = zip(low, high, strict=True)
+        halves = np.array([below(others < a) + below(others <= b) for a, b in pairs])
+    else:
+        others = np.sort(others)
+        halves = others.searchsorted(low) + others.searchsorted(high, "right")
     return np.where(np.isnan(values), np.nan, halves / 2)

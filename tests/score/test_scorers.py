@@ -272,3 +272,9 @@ def test_a_model_too_large_to_hold_is_refused(folder, monkeypatch):
     monkeypatch.setattr(ppmi, "MAX_WEIGHTS", 100)
     with pytest.raises(SddmError, match="at most 100 in memory; use centroid"):
         load(folder).fits([Item("cut", "patient", NOUNS[0])], "best")
+
+
+@pytest.mark.parametrize("copies", [1, 20])
+def test_a_rank_is_the_same_however_many_are_asked(copies):
+    others, values = np.array([3, 1, np.nan, 2, 2 + 1e-12]), np.tile([2, 0, 9, np.nan], copies)
+    np.testing.assert_array_equal(ranking.worse(others, values), [2, 0, 4, np.nan] * copies)
