@@ -7,12 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from more_itertools import chunked
+from more_itertools import chunked, flatten
 
 from scripts.english.fits import ROLE_RIDGE, controls
 from scripts.english.rated import Rated
 from scripts.english.weights import Features, Weights, equal_shares, fit_curve, regress, weighted
-from sddm.lexicon.items import items_of
+from sddm.lexicon.items import Item, items_of
 from sddm.score import large
 from sddm.score.language.reader import Ask, shared_reader
 from sddm.score.model import TensorModel
@@ -59,17 +59,31 @@ def curves(
     human = events.where(events.sets != "model-rated")
     bare = replace(human, items=[replace(item, given=()) for item in human.items])
 
-    def curve(*sets: Rated, widening: int = 0) -> Curve:
-        found = fit_items(model, [item for rated in sets for item in rated.items])[0]
-        fits = np.array([fit.value for fit in found], float)
+    def fits_of(items: list[Item]) -> np.ndarray:
+        """A sentence's is that of its weakest argument."""
+        pairs = zip(*fit_items(model, items), strict=True)
+        found = (read.weakest.fit if read and read.weakest else fit for fit, read in pairs)
+        return np.array([fit.value for fit in found], float)
+
+    def curve(fits: list[np.ndarray], *sets: Rated, widening: int = 0) -> Curve:
+        own = np.concatenate(fits)
         ratings, names = (
             np.concatenate([getattr(s, k) for s in sets]) for k in ("ratings", "sets")
         )
-        centre, kept = np.arange(len(fits)) < len(fits) - widening, ~np.isnan(fits)
-        return fit_curve(fits[kept], ratings[kept], equal_shares(names[kept]), centre[kept])
+        centre, kept = np.arange(len(own)) < len(own) - widening, ~np.isnan(own)
+        return fit_curve(own[kept], ratings[kept], equal_shares(names[kept]), centre[kept])
 
-    found = {"alone": curve(alone, bare, widening=len(bare.items)), "in_context": curve(human)}
-    return found | {"sentence": curve(sentences, human) if sentences else found["in_context"]}
+    whole = [items_of(item.verb, (*item.given, (item.role, item.noun))) for item in human.items]
+    starts = np.cumsum([0, *map(len, whole[:-1])])
+    weakest, sets = [np.fmin.reduceat(fits_of(list(flatten(whole))), starts)], [human]
+    if sentences:
+        weakest.append(fits_of(sentences.items))
+        sets.append(sentences)
+    return {
+        "alone": curve([fits_of(alone.items + bare.items)], alone, bare, widening=len(bare.items)),
+        "in_context": curve([fits_of(human.items)], human),
+        "sentence": curve(weakest, *sets),
+    }
 
 
 def large_weights(

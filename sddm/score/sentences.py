@@ -12,7 +12,7 @@ from sddm.lexicon.forms import tidy
 from sddm.lexicon.items import Fit, FitModel, Item, joined
 from sddm.lexicon.lemmas import listed_lemmas
 from sddm.score.model import TensorModel
-from sddm.score.ratings import COLUMNS
+from sddm.score.ratings import COLUMNS, Curve
 from sddm.score.reading import Argument, Clause, Reading, read_sentences
 from sddm.score.rows import fit_rows
 
@@ -103,12 +103,9 @@ def score_sentences(
             if alone and isinstance(item, Item):
                 values = [alone[one].value for one in _alone(clause, argument, item)]
                 found[place] = _counted(found[place], *values)
-        whole = _whole(found, reading.reason)
+        whole = _whole(found, curve, reading.reason)
         if word is not None and reading.clauses:
-            whole = _of_target(reading, found, word)
-        if curve and whole.value is not None and whole.noun is None:
-            rating, low, high = curve(whole.value).tolist()
-            whole = replace(whole, predicted_rating=rating, predicted_low=low, predicted_high=high)
+            whole = _of_target(reading, found, word, curve)
         results.append(SentenceFit(sentence, whole, _weakest(found), found))
     return results
 
@@ -182,8 +179,11 @@ def _weakest(found: Sequence[ArgumentFit]) -> ArgumentFit | None:
     return min(scored, key=lambda argument: argument.fit.value or 0, default=None)
 
 
-def _whole(found: Sequence[ArgumentFit], reason: str | None = None) -> Fit:
-    """One fit for several arguments, whose note names any that have none."""
+def _whole(found: Sequence[ArgumentFit], curve: Curve | None, reason: str | None = None) -> Fit:
+    """One fit for several arguments, whose note names any that have none.
+
+    The rating goes by the weakest alone, since the soft minimum also falls with their number.
+    """
     values = sorted(a.fit.value for a in found if a.fit.value is not None)
     if not values:
         return Fit(None, reason or joined(*(argument.fit.reason for argument in found)))
@@ -192,10 +192,14 @@ def _whole(found: Sequence[ArgumentFit], reason: str | None = None) -> Fit:
     value = WEAKEST_SHARE * values[0] + (1 - WEAKEST_SHARE) * fmean(values)
     if counted := [a.counts_as for a in found if a.counts_as is not None]:
         value = -SOFTNESS * log(fsum(exp(-one / SOFTNESS) for one in counted))
-    return Fit(value, note=joined(*left_out, *notes))
+    whole = Fit(value, note=joined(*left_out, *notes))
+    if curve is None:
+        return whole
+    rating, low, high = curve(values[0]).tolist()
+    return replace(whole, predicted_rating=rating, predicted_low=low, predicted_high=high)
 
 
-def _of_target(reading: Reading, found: list[ArgumentFit], word: str) -> Fit:
+def _of_target(reading: Reading, found: list[ArgumentFit], word: str, curve: Curve | None) -> Fit:
     """A noun's fit given the rest of its event; a verb's is that of its event."""
     if not word:
         return Fit(None, "the row has no target word")
@@ -211,7 +215,7 @@ def _of_target(reading: Reading, found: list[ArgumentFit], word: str) -> Fit:
         several = f'"{word}" has {len(nouns)} roles here, and the fit is that of {chosen}'
         return replace(chosen.fit, note=joined(chosen.fit.note, several if nouns[1:] else None))
     if verbs:
-        return _whole([argument for own in verbs for argument in own])
+        return _whole([argument for own in verbs for argument in own], curve)
     if not set(word.split()) <= set(map(_plain, reading.tokens)):
         return Fit(None, f'the target "{word}" is not in the sentence')
     return Fit(None, f'the target "{word}" was not read as a verb or as the head of an argument')

@@ -132,7 +132,15 @@ def test_a_sentence_is_a_soft_minimum_of_its_arguments(model):
         math.exp(-(a.fit.value + own) / 4) for a, own in zip(read.arguments, alone, strict=True)
     )
     assert read.fit.value == approx(-2 * math.log(sum(terms)))
-    assert read.fit.predicted_rating == approx(1 + 0.4 * read.fit.value, abs=0.01)
+
+
+def test_a_sentences_rating_goes_by_its_weakest_argument(model):
+    text = "The mechanic checked the brakes."
+    read = model.read(text)
+    rating = approx(1 + 0.4 * read.weakest.fit.value, abs=0.01)
+    assert read.fit.predicted_rating == rating
+    of_verb = model.score({"sentence": [text], "word": ["checked"]}, target_column="word")
+    assert of_verb["predicted_rating"].to_pylist() == [rating]
 
 
 def test_in_a_sentence_the_surprisal_is_after_the_users_words(large):
