@@ -1,8 +1,13 @@
 """The README's figures are those that the package gives."""
 
+import re
+import shlex
 from pathlib import Path
 
+from click.testing import CliRunner
+
 import sddm
+from sddm.cli import main
 
 README = Path(__file__).parents[1] / "README.md"
 SETS = {
@@ -32,3 +37,19 @@ def test_the_row_of_results_for_english(shared, monkeypatch):
     english, stated = sddm.load("english"), row_of_results("english")
     measured = {title: round(100 * english.evaluate(name).rho) for title, name in SETS.items()}
     assert {title: int(stated[title]) for title in SETS} == measured
+
+
+def test_the_examples_that_ask_english(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(r"```(\w+)\n(.*?)```", README.read_text("utf-8"), re.DOTALL)
+    [table] = (text for kind, text in blocks if kind == "csv")
+    Path("stimuli.csv").write_text(table, "utf-8")
+    lines = [line for _, text in blocks for line in text.splitlines()]
+    commands = [shlex.split(x, comments=True) for x in lines if re.match(r"sddm \w+ english", x)]
+    stated = [line.split("  # ") for line in lines if line.startswith("english.fit(")]
+    assert commands and stated
+    for _, *arguments in commands:
+        result = CliRunner().invoke(main, arguments)
+        assert result.exit_code == 0, result.output
+    for call, value in stated:
+        assert f"{eval(call, {'english': sddm.load('english')}):.1f}" == value
