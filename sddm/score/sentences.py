@@ -23,6 +23,7 @@ WEAKEST_SHARE = 0.5
 SOFTNESS = 2.0
 # A model knows nothing of a name, and may take Bill or Rose for a thing.
 _NAME_AS = {"agent": "person", "patient": "person", "recipient": "person"}
+_NEGATIONS = {"not": "not", "n't": "not", "never": "never", "no": "no"}
 _JOINED = re.compile(r" (?=[,.;:!?)%-]|n't\b|'(?:s|re|ve|ll|d|m)\b)|(?<=[($-]) ")
 
 
@@ -96,7 +97,9 @@ def score_sentences(
     results = []
     for sentence, reading, word, of_one in zip(sentences, readings, words, asked, strict=True):
         found = [
-            _argument_fit(clause, argument, next(fits) if isinstance(item, Item) else item)
+            _argument_fit(
+                clause, argument, _affirmed(next(fits), reading) if isinstance(item, Item) else item
+            )
             for clause, argument, item in of_one
         ]
         for place, (clause, argument, item) in enumerate(of_one):
@@ -158,6 +161,13 @@ def _verb(clause: Clause) -> str:
     listed = listed_lemmas(clause.form.lower()).get("VERB", (clause.lemma,))
     lemma = clause.lemma if clause.lemma in listed else listed[0]
     return " ".join(filter(None, [lemma, clause.particle]))
+
+
+def _affirmed(fit: Fit, reading: Reading) -> Fit:
+    """A negated event has the fit of the event itself, and says so."""
+    words = filter(None, (_NEGATIONS.get(token.lower()) for token in reading.tokens))
+    notes = [f'the fit takes no account of "{word}"' for word in words if fit.value is not None]
+    return replace(fit, note=joined(fit.note, *notes))
 
 
 def _argument_fit(clause: Clause, argument: Argument, fit: Fit) -> ArgumentFit:

@@ -62,3 +62,15 @@ def test_rated_sentences_are_evaluated_and_reported(english, tmp_path):
     assert found.table()["weakest"][1].as_py() == "chair"
     found.report(tmp_path / "r.html")
     assert f"<th>{SENTENCES[1]}" in (tmp_path / "r.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("verb", "word"),
+    [("didn’t drink", "not"), ("cannot drink", "not"), ("never drank", "never")],
+)
+def test_a_negation_that_changes_no_fit_is_noted(english, verb, word):
+    table = {"sentence": [SENTENCES[3], f"The girl {verb} the milk."], "word": ["milk"] * 2}
+    for options in ({}, {"target_column": "word"}):
+        plain, negated = english.score(table, **options).to_pylist()
+        assert negated["fit"] == plain["fit"]
+        assert (plain["note"], negated["note"]) == (None, f'the fit takes no account of "{word}"')
