@@ -48,6 +48,11 @@ def fewer(alone: Rated) -> Rated:
     )
 
 
+def arguments_of(event: Item) -> list[Item]:
+    """Each of its nouns given the others. Its own target comes last."""
+    return items_of(event.verb, (*event.given, (event.role, event.noun)))
+
+
 def curves(
     model: TensorModel, alone: Rated, events: Rated, sentences: Rated | None
 ) -> dict[str, Curve]:
@@ -73,7 +78,7 @@ def curves(
         centre, kept = np.arange(len(own)) < len(own) - widening, ~np.isnan(own)
         return fit_curve(own[kept], ratings[kept], equal_shares(names[kept]), centre[kept])
 
-    whole = [items_of(item.verb, (*item.given, (item.role, item.noun))) for item in human.items]
+    whole = list(map(arguments_of, human.items))
     starts = np.cumsum([0, *map(len, whole[:-1])])
     weakest, sets = [np.fmin.reduceat(fits_of(list(flatten(whole))), starts)], [human]
     if sentences:
@@ -93,9 +98,7 @@ def large_weights(
     rows = list(zip(events.items, events.values, events.sets, strict=True))
     for item, value, name in list(rows):
         if name == "dtfit-patient":
-            rows.append(
-                (items_of(item.verb, (*item.given, (item.role, item.noun)))[0], value, name)
-            )
+            rows.append((arguments_of(item)[0], value, name))
     sources = dict.fromkeys(large.KINDS, Rated.of(rows)) | {"alone": alone}
     weights = {}
     for kind, rated in sources.items():

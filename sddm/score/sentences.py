@@ -96,11 +96,10 @@ def score_sentences(
         alone = dict(zip(plain, fit_rows(model, plain, scorer), strict=True))
     results = []
     for sentence, reading, word, of_one in zip(sentences, readings, words, asked, strict=True):
+        negations = _negations(reading.tokens)
         found = [
-            _argument_fit(
-                clause, argument, _affirmed(next(fits), reading) if isinstance(item, Item) else item
-            )
-            for clause, argument, item in of_one
+            _argument_fit(c, a, next(fits) if isinstance(item, Item) else item, negations)
+            for c, a, item in of_one
         ]
         for place, (clause, argument, item) in enumerate(of_one):
             if alone and isinstance(item, Item):
@@ -163,14 +162,17 @@ def _verb(clause: Clause) -> str:
     return " ".join(filter(None, [lemma, clause.particle]))
 
 
-def _affirmed(fit: Fit, reading: Reading) -> Fit:
-    """A negated event has the fit of the event itself, and says so."""
-    words = filter(None, (_NEGATIONS.get(token.lower()) for token in reading.tokens))
-    notes = [f'the fit takes no account of "{word}"' for word in words if fit.value is not None]
-    return replace(fit, note=joined(fit.note, *notes))
+def _negations(tokens: Sequence[str]) -> list[str]:
+    """A negated event has the fit of the event itself, and these notes say so."""
+    words = filter(None, (_NEGATIONS.get(token.lower()) for token in tokens))
+    return [f'the fit takes no account of "{word}"' for word in words]
 
 
-def _argument_fit(clause: Clause, argument: Argument, fit: Fit) -> ArgumentFit:
+def _argument_fit(
+    clause: Clause, argument: Argument, fit: Fit, negations: Sequence[str]
+) -> ArgumentFit:
+    if negations and fit.value is not None:
+        fit = replace(fit, note=joined(fit.note, *negations))
     if argument.kind == "name" and fit.value is not None:
         fit = replace(
             fit, note=joined(fit.note, f'the name "{argument.form}" was read as a person')
