@@ -8,13 +8,15 @@ from math import exp, fsum, log
 from statistics import fmean
 from string import punctuation
 
-from sddm.lexicon.forms import tidy
+from sddm.lexicon.forms import choose_forms, tidy
 from sddm.lexicon.items import Fit, FitModel, Item, joined
 from sddm.lexicon.lemmas import listed_lemmas
+from sddm.lexicon.words import VERB, bare
 from sddm.score.model import TensorModel
 from sddm.score.ratings import COLUMNS, Curve
 from sddm.score.reading import Argument, Clause, Reading, read_sentences
 from sddm.score.rows import fit_rows
+from sddm.score.scorer import Scorer
 
 # A sentence's fit is this share of its weakest argument's, and the rest of the mean of them all.
 WEAKEST_SHARE = 0.5
@@ -74,7 +76,11 @@ def score_sentences(
     percentiles: bool = False,
 ) -> list[SentenceFit]:
     """A result for each sentence, in order. `targets` has each one's critical word."""
-    readings = read_sentences(sentences)
+    judge = model.scorer(scorer) if isinstance(model, TensorModel) else None
+    readings = [
+        replace(read, clauses=tuple(replace(c, lemma=_lemma(c, judge)) for c in read.clauses))
+        for read in read_sentences(sentences)
+    ]
     words = [None] * len(sentences) if targets is None else list(map(_plain, targets))
     asked = [
         [(c, a, _item(c, a, word, reading.tokens)) for c in reading.clauses for a in c.arguments]
@@ -82,7 +88,6 @@ def score_sentences(
     ]
     items = [item for of_one in asked for *_, item in of_one if isinstance(item, Item)]
     fits = iter(fit_rows(model, items, scorer, percentiles))
-    judge = model.scorer(scorer) if isinstance(model, TensorModel) else None
     curve = judge.curves.get("sentence") if judge else None
     alone: dict[Item, Fit] = {}
     if judge and judge.rates:
@@ -155,11 +160,20 @@ def _noun(argument: Argument) -> str | None:
     return " ".join([*modifiers, argument.form])
 
 
+def _lemma(clause: Clause, judge: Scorer | None) -> str:
+    """The labeller's, if the form can have it. Of a verb that no list has, the model says which."""
+    form = clause.form.lower()
+    if listed := listed_lemmas(form).get("VERB"):
+        return clause.lemma if clause.lemma in listed else listed[0]
+    if not judge:
+        return clause.lemma
+    forms = choose_forms([clause.lemma, form], VERB, judge.known)
+    written = forms[form].word
+    return bare(written) if written and not forms[clause.lemma].word else clause.lemma
+
+
 def _verb(clause: Clause) -> str:
-    """The labeller's lemma, where it chose among those that the form can have."""
-    listed = listed_lemmas(clause.form.lower()).get("VERB", (clause.lemma,))
-    lemma = clause.lemma if clause.lemma in listed else listed[0]
-    return " ".join(filter(None, [lemma, clause.particle]))
+    return " ".join(filter(None, [clause.lemma, clause.particle]))
 
 
 def _negations(tokens: Sequence[str]) -> list[str]:

@@ -111,6 +111,15 @@ def test_it_has_todays_words_and_phrases(english):
 
 
 @pytest.mark.parametrize(
+    ("form", "verb"), [("livestreamed", "livestream"), ("sautéed", "saute"), ("vaped", "vape")]
+)
+def test_a_sentences_new_verb_gets_the_lemma_that_the_model_has(english, form, verb):
+    read = english.read(f"The student {form} the dinner.")
+    assert {(one.verb, one.fit.verb) for one in read.arguments} == {(verb, f"{verb}-v")}
+    assert read.fit.note is None
+
+
+@pytest.mark.parametrize(
     ("verb", "role", "good", "poor"),
     [
         ("arrest", "agent", "cop", "suspect"),
