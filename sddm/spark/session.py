@@ -31,7 +31,12 @@ _GET_JAVA = (
     "`brew install --cask temurin@17` (macOS) or `conda install -c conda-forge openjdk=17`, "
     "or set JAVA_HOME to a copy that you have"
 )
-_USUAL = {"spark.app.name": "sddm", "spark.ui.showConsoleProgress": "false"}  # a run shows its own
+_USUAL = {
+    "spark.app.name": "sddm",
+    "spark.ui.showConsoleProgress": "false",  # a run shows its own
+    # Up to 200 buckets, a task would otherwise hold a file and its buffers open for each.
+    "spark.shuffle.sort.bypassMergeThreshold": "0",
+}
 _LOCAL = {
     # One machine needs no network, and often has a host name that does not resolve.
     "spark.driver.host": "127.0.0.1",

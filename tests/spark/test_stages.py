@@ -170,3 +170,9 @@ def test_a_verb_with_its_particle_is_a_word_of_the_balanced_vocabulary(project):
     assert project.tensor() == expected(
         EVENTS[20:] + [(a, "peel_off", p) for a, _, p in peeled], words
     )
+
+
+def test_a_task_does_not_hold_a_file_open_for_each_bucket(spark):
+    shuffled = spark.context().parallelize([(1, 1)]).partitionBy(100)._jrdd.rdd()
+    mapped = shuffled.dependencies().head().rdd()
+    assert "Bypass" not in mapped.dependencies().head().shuffleHandle().getClass().getName()
