@@ -15,8 +15,9 @@ from sddm.lexicon.forms import choose_forms
 from sddm.lexicon.frequency import zipf
 from sddm.lexicon.roles import ROLES
 from sddm.lexicon.words import NOUN, VERB
-from sddm.score.context import Context, leads, rival_role
+from sddm.score.context import Context, leads, swaps
 from sddm.score.factors import Counts, Factors
+from sddm.score.slots import Slot
 
 DIMENSIONS = {"corpus": 80, "pretrained": 320}
 PAIR_DIMENSIONS = 288
@@ -105,6 +106,23 @@ def pair_features(association: Association, nouns: Space, rated: Rated) -> Featu
     return {name: np.bincount(owners, values * counts) / sizes for name, values in found.items()}
 
 
+def event_fits(
+    evidence: Evidence, factors: Factors, rated: Rated
+) -> tuple[Rated, np.ndarray, np.ndarray]:
+    """The items whose words are known, with their fits alone and their gains from a swap."""
+    nouns = evidence.nouns
+    rated, rows, columns = placed(evidence, rated)
+    found = []
+    for item, row, column in zip(rated.items, rows, columns, strict=True):
+        (verb, role), noun = evidence.slots[row], [nouns.words[column]]
+        others = zip(item.given, numbers([n for _, n in item.given], nouns, NOUN), strict=True)
+        given = tuple((own, nouns.words[number]) for (own, _), number in others if number >= 0)
+        gain = swaps(factors, [Slot(verb, (), role, given)], noun)
+        found.append((factors.table([f"{verb} {role}"], noun).item(), gain.item()))
+    fits, gains = np.transpose(found)
+    return rated, fits, gains
+
+
 def make_context(
     association: Association,
     evidence: Evidence,
@@ -113,14 +131,8 @@ def make_context(
     left_out: Collection[str],
 ) -> tuple[Context, Weights]:
     nouns = evidence.nouns
-    rated, rows, columns = placed(evidence, rated)
-    fits, rivals = np.full((2, len(rows)), np.nan)
-    for place, item in enumerate(rated.items):
-        (verb, role), noun = evidence.slots[rows[place]], nouns.words[columns[place]]
-        for found, asked in ((fits, role), (rivals, rival_role(role, item.given))):
-            if asked:
-                found[place] = factors.table([f"{verb} {asked}"], [noun]).item()
-    pull, weights = fit_pull(fits, rivals, pair_features(association, nouns, rated), rated.values)
+    rated, fits, gains = event_fits(evidence, factors, rated)
+    pull, weights = fit_pull(fits, gains, pair_features(association, nouns, rated), rated.values)
     kept = np.flatnonzero([noun not in left_out for noun in nouns.words])
     table = [
         product._replace(left=np.float32(weights[name]) * product.left)

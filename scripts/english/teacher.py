@@ -108,7 +108,7 @@ class Encoder(Pretrained):
         from transformers import AutoModel, AutoTokenizer
 
         model, revision = ENCODER
-        network = AutoModel.from_pretrained(model, revision=revision, dtype="bfloat16")
+        network = AutoModel.from_pretrained(model, revision=revision)
         return AutoTokenizer.from_pretrained(model, revision=revision), network
 
     def _ask(self, texts: list[str]) -> np.ndarray:

@@ -14,6 +14,16 @@ Weights = dict[str, float]
 
 KNOTS = 15
 SHUT, AJAR = 1.0, 3.5  # see Pull
+# The rest of it is fitted. Each has a first guess, a least and a most.
+_PULL = {
+    "neutral": (1, -np.inf, np.inf),
+    "fall": (0.6, 0, 1),
+    "rise": (0.6, 0, 1),
+    "expected": (0.05, 0, 1),
+    "upright": (0.1, 0, 1),  # so an event that is as good either way round does not sink
+    "swapped": (2, 1.1, 6),
+    "sink": (0.6, 0, 1),
+}
 
 
 def regress(
@@ -47,24 +57,23 @@ def weighted(features: Features, weights: Weights) -> np.ndarray:
 
 
 def fit_pull(
-    fits: np.ndarray, rivals: np.ndarray, features: Features, values: np.ndarray, ridge: float = 20
+    fits: np.ndarray, gains: np.ndarray, features: Features, values: np.ndarray, ridge: float = 20
 ) -> tuple[Pull, Weights]:
     """The weights of an association, none below 0, and the pull with which it best gives values."""
     table = np.column_stack(list(features.values()))
     spreads = table.std(axis=0).clip(1e-9)
+    start, lows, highs = np.transpose([*_PULL.values(), *[(0.1, 0, np.inf)] * len(features)])
+    own = len(_PULL)
 
     def pull(x: np.ndarray) -> Pull:
-        return Pull(float(x[0]), 1.0, float(x[1]), float(x[2]), SHUT, AJAR)
+        return Pull(spread=1, shut=SHUT, ajar=AJAR, **dict(zip(_PULL, x.tolist(), strict=False)))
 
     def errors(x: np.ndarray) -> np.ndarray:
-        return np.append(
-            pull(x)(fits, table / spreads @ x[3:], rivals) - values, ridge**0.5 * 3 * x[3:]
-        )
+        pulled = pull(x)(fits, table / spreads @ x[own:], gains)
+        return np.append(pulled - values, ridge**0.5 * 3 * x[own:])
 
-    size = len(features)
-    bounds = [-np.inf, 0, 0, *[0] * size], [np.inf, 1, 1, *[np.inf] * size]
-    best = least_squares(errors, [1, 0.6, 0.6, *[0.1] * size], bounds=bounds).x
-    return pull(best), dict(zip(features, (best[3:] / spreads).tolist(), strict=True))
+    best = least_squares(errors, start, bounds=(lows, highs)).x
+    return pull(best), dict(zip(features, (best[own:] / spreads).tolist(), strict=True))
 
 
 def fit_curve(

@@ -11,7 +11,6 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from sddm.lexicon.items import Given
 from sddm.lexicon.roles import event_role
 from sddm.score.factors import Factors, reading, settings_file
 from sddm.score.slots import Slot
@@ -23,12 +22,28 @@ TOP = 10  # of the scale of fits
 # Of two nouns, the one whose role comes earlier is the row of the association table.
 _ORDER = {"agent": 0, "patient": 1}
 _RIVALS = {"agent": "patient", "patient": "agent"}
-_RIVAL_AHEAD = 1.0, 4.0
 
 
-def rival_role(role: str, given: Given) -> str | None:
-    """The given noun's role, if the two might have been swapped."""
-    return _RIVALS.get(role) if _RIVALS.get(role) in dict(given) else None
+def swaps(factors: Factors, slots: Sequence[Slot], nouns: Sequence[str]) -> np.ndarray:
+    """The mean gain in fit of an agent and a patient if they changed places.
+
+    It is NaN unless the slot is one of the two and the other is given.
+    """
+    asked = []
+    for place, slot in enumerate(slots):
+        role = event_role(slot.role, slot.verb)
+        rival = _RIVALS.get(role, "")
+        names, other = (f"{slot.verb} {role}", f"{slot.verb} {rival}"), dict(slot.given).get(rival)
+        if other in factors.nouns.rows and all(name in factors.slots.rows for name in names):
+            asked.append((place, *names, other))
+    table = np.full((len(slots), len(nouns)), np.nan)
+    if asked:
+        places, own, rivals, others = zip(*asked, strict=True)
+        every = {noun: place for place, noun in enumerate(dict.fromkeys([*nouns, *others]))}
+        gains = factors.table(rivals, list(every)) - factors.table(own, list(every))
+        given = gains[range(len(others)), [every[noun] for noun in others]]
+        table[list(places)] = (gains[:, [every[noun] for noun in nouns]] - given[:, None]) / 2
+    return table
 
 
 def leads(given_role: str, role: str) -> bool:
@@ -39,12 +54,14 @@ def leads(given_role: str, role: str) -> bool:
 class Pull:
     """Association draws a fit towards one end of the scale.
 
-    pull = x / (1 + |x|), where x = (association − neutral) / spread
+    pull = x / (1 + |x|), where x = (association − neutral − expected · fit) / spread
     below 0:  fit + fall · pull · fit
     above 0:  fit + rise · pull · (TOP − fit) · open
     `open` goes from 0 to 1 as the fit goes from `shut` to `ajar`: a wrench goes with a mechanic,
-    but that does not make it something to eat. It also shuts as the noun's fit in the rival
-    role gets ahead: a meal goes with a chef, but not as the one who cooks.
+    but that does not make it something to eat.
+
+    A meal goes with a chef, but not as the one who cooks. So as the gain from `swaps` goes from
+    `upright` to `swapped`, the rise is lost, and then the share `sink` of what is left.
     """
 
     neutral: float
@@ -53,16 +70,22 @@ class Pull:
     rise: float
     shut: float
     ajar: float
+    expected: float
+    upright: float
+    swapped: float
+    sink: float
 
-    def __call__(self, fits: np.ndarray, association: np.ndarray, rivals: np.ndarray) -> np.ndarray:
-        """Where the association is NaN, the fit stays as it is. Rivals may be NaN too."""
-        excess = np.nan_to_num((association - self.neutral) / self.spread)
-        pull = excess / (1 + np.abs(excess))
+    def __call__(self, fits: np.ndarray, association: np.ndarray, gains: np.ndarray) -> np.ndarray:
+        """Where the association is NaN, the fit stays as it is. Gains may be NaN too."""
         within = fits.clip(0, TOP)
-        opened = ((within - self.shut) / (self.ajar - self.shut)).clip(0, 1)
-        opened *= np.interp(np.nan_to_num(rivals - fits), _RIVAL_AHEAD, (1, 0))
+        excess = np.nan_to_num((association - self.neutral - self.expected * within) / self.spread)
+        pull = excess / (1 + np.abs(excess))
+        swapped = np.interp(gains, (self.upright, self.swapped), (0, 1))
+        swapped[np.isnan(swapped + association)] = 0
+        opened = ((within - self.shut) / (self.ajar - self.shut)).clip(0, 1) * (1 - swapped)
         room = np.where(pull < 0, self.fall * within, self.rise * (TOP - within) * opened)
-        return fits + pull * room
+        pulled = fits + pull * room
+        return pulled - self.sink * swapped * pulled.clip(0, TOP)
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ _SOURCES = {
     "corpus": "counted sentences: its likeness to the nouns in this role, and in like verbs'",
     "pretrained": "a language model, word vectors, and its likeness to model-written examples",
     "listed": "it is one of the model-written examples of this role",
-    "context": "the given nouns, by a language model, word vectors and model-written examples",
+    "context": "the given nouns, by a language model, vectors and examples; and any role reversal",
     "asked": "the language model, asked about this item",
 }
 

@@ -1,5 +1,7 @@
 """The steps that build `english`, on inputs small enough to check."""
 
+from dataclasses import astuple
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -125,20 +127,28 @@ def test_the_built_model_gives_the_weighted_evidence_and_the_pull(source, draw, 
     assert np.corrcoef(alone, true)[0, 1] > 0.95
     near = weights.weighted(pairs, pair_weights | {"constant": 0})
     near[[item.noun == NOUNS[2] for item in items]] = np.nan
-    rivals = [
-        built.fits([Item(i.verb, "agent", i.noun)])[0].value if i.role == "patient" else np.nan
+
+    def as_agent(verb, noun):
+        agent, patient = built.fits([Item(verb, role, noun) for role in ("agent", "patient")])
+        return agent.value - patient.value
+
+    gains = [
+        (as_agent(i.verb, i.noun) - as_agent(i.verb, NOUNS[2])) / 2
+        if i.role == "patient"
+        else np.nan
         for i in items
     ]
-    expected = context.pull(alone, near, np.array(rivals))
+    expected = context.pull(alone, near, np.array(gains))
     assert [fit.value for fit in built.fits(events)] == approx(expected, abs=0.1)
     assert np.abs(expected - alone).max() > 0.5
 
 
 def test_a_pull_is_recovered_from_what_it_gave(draw):
-    fit, (useful, idle) = draw.uniform(0, 10, 3000), draw.normal(size=(2, 3000))
-    given = Pull(0.5, 1, 0.7, 0.4, weights.SHUT, weights.AJAR)(fit, 0.8 * useful, fit)
-    pull, found = weights.fit_pull(fit, fit, {"useful": useful, "idle": idle}, given, ridge=0)
-    assert (pull.neutral, pull.fall, pull.rise) == approx((0.5, 0.7, 0.4), abs=0.01)
+    fit, (useful, idle, gains) = draw.uniform(0, 10, 3000), draw.normal(size=(3, 3000))
+    true = Pull(0.5, 1, 0.7, 0.4, weights.SHUT, weights.AJAR, 0.1, -0.5, 1.5, 0.8)
+    given = true(fit, 0.8 * useful, gains)
+    pull, found = weights.fit_pull(fit, gains, {"useful": useful, "idle": idle}, given, ridge=0)
+    assert astuple(pull) == approx(astuple(true), abs=0.01)
     assert found == approx({"useful": 0.8, "idle": 0}, abs=0.01)
 
 

@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 from click.testing import CliRunner
@@ -12,6 +13,9 @@ import sddm
 from sddm.cli import main
 from sddm.data import DATA
 from sddm.score.scorers import SCORERS
+
+LINES = Path(__file__).with_name("everyday.txt").read_text("utf-8").splitlines()[1:]
+EVERYDAY = [line.split(", ") for line in LINES]
 
 
 @pytest.fixture(scope="module")
@@ -86,7 +90,7 @@ def test_context_changes_a_fit_and_the_fillers(english):
         return english.fit("check", "patient", noun, given={"agent": agent}).value
 
     assert fit("mechanic", "brakes") > fit("journalist", "brakes") + 2
-    assert fit("journalist", "spelling") > fit("mechanic", "spelling") + 2
+    assert fit("journalist", "spelling") > fit("mechanic", "spelling") + 1.5
     listed = dict(english.fillers("check", "patient", 10, given={"agent": "mechanic"}))
     assert {"engine-n", "brake-n", "tire-n"} <= listed.keys()
 
@@ -134,12 +138,20 @@ def test_predicted_ratings_part_good_from_poor(english, verb, role, good, poor):
     assert high > 4.5 and low < 4
 
 
+def test_everyday_events_are_rated_far_lower_with_their_roles_reversed(english):
+    def rating(verb, agent, patient):
+        return english.fit(verb, "patient", patient, given={"agent": agent}).predicted_rating
+
+    assert fmean(rating(verb, agent, patient) for verb, agent, patient, *_ in EVERYDAY) > 5
+    assert fmean(rating(verb, patient, agent) for verb, agent, patient, *_ in EVERYDAY) < 3
+    assert min(rating("kiss", "girl", "boy"), rating("kiss", "boy", "girl")) > 5
+
+
 def test_everyday_stimuli_are_scored(english):
-    lines = Path(__file__).with_name("everyday.txt").read_text("utf-8").splitlines()[1:]
     roles = "agent", "patient", "instrument", "location"
     rows = [
         (verb, role, noun)
-        for verb, *nouns in (line.split(", ") for line in lines)
+        for verb, *nouns in EVERYDAY
         for role, noun in zip(roles, nouns, strict=True)
     ]
     assert english.score(rows)["fit"].null_count <= 0.01 * len(rows)

@@ -12,7 +12,8 @@ from pytest import approx
 import sddm
 from sddm.errors import SddmError
 from sddm.lexicon.items import Item
-from sddm.score.context import Pull
+from sddm.score.context import Pull, swaps
+from sddm.score.factors import Factors
 from sddm.score.language import source, templates
 from sddm.score.language.reader import Ask
 from sddm.score.large import Large, LargeModel
@@ -62,9 +63,25 @@ def test_what_does_not_fit_the_verb_is_not_drawn_up(model):
     assert model.fit("check", "time", "brake", given={"agent": "mechanic"}).value == 1
 
 
-def test_nor_is_what_fits_the_given_nouns_role_far_better():
-    pull, fit = Pull(0, 1, 0.5, 0.5, 1, 3), np.full(3, 4.0)
-    assert pull(fit, np.ones(3), np.array([np.nan, 6.5, 8])) == approx([5.5, 4.75, 4])
+def test_nouns_that_would_gain_by_a_swap_lose_their_rise_and_sink():
+    pull = Pull(0, 1, 0.5, 0.5, 1, 3, expected=0, upright=1, swapped=3, sink=0.5)
+    gains = np.array([np.nan, 1, 2, 3, 9])
+    assert pull(np.full(5, 4.0), np.ones(5), gains) == approx([5.5, 5.5, 0.75 * 4.75, 2, 2])
+
+
+def test_a_swaps_gain_is_the_mean_of_both_nouns_and_needs_both_roles(model):
+    def fit(role, noun):
+        return model.fit("check", role, noun).value
+
+    gain = fit("agent", "editor") - fit("patient", "editor")
+    gain += fit("patient", "brake") - fit("agent", "brake")
+    slots = [
+        Slot("check-v", (), role, ((other, "brake-n"),))
+        for role, other in [("patient", "agent"), ("agent", "patient"), ("patient", "time")]
+    ]
+    found = swaps(Factors.of(open_folder(STORED)), slots, ["editor-n"])
+    assert gain > 0
+    assert found[:, 0] == approx([gain / 2, -gain / 2, np.nan], nan_ok=True)
 
 
 def test_a_scored_table_has_the_new_columns_last(model):

@@ -94,17 +94,10 @@ class Best(CountScorer):
             table[np.ix_(rows, columns)] = self._from_counts(
                 [slots[row]._replace(given=()) for row in rows], [nouns[c] for c in columns]
             )
-        if self.uses_context and any(slot.given for slot in slots):
+        if self.factors and self.uses_context and any(slot.given for slot in slots):
             association = self.context.association(slots, nouns)
-            return self.context.pull(table, association, self._rivals(slots, nouns))
-        return table
-
-    def _rivals(self, slots: Sequence[Slot], nouns: Sequence[str]) -> np.ndarray:
-        roles = (context.rival_role(event_role(s.role, s.verb), s.given) for s in slots)
-        rivals = {p: Slot(slots[p].verb, (), role) for p, role in enumerate(roles) if role}
-        rivals = {place: slot for place, slot in rivals.items() if self.stored_as(slot)}
-        table = np.full((len(slots), len(nouns)), np.nan)
-        table[list(rivals)] = self.table(list(rivals.values()), nouns)
+            gains = context.swaps(self.factors, slots, nouns)
+            return self.context.pull(table, association, gains)
         return table
 
     def _from_counts(self, slots: Sequence[Slot], nouns: Sequence[str]) -> np.ndarray:
