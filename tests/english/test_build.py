@@ -145,7 +145,7 @@ def test_the_built_model_gives_the_weighted_evidence_and_the_pull(source, draw, 
 
 def test_a_pull_is_recovered_from_what_it_gave(draw):
     fit, (useful, idle, gains) = draw.uniform(0, 10, 3000), draw.normal(size=(3, 3000))
-    true = Pull(0.5, 1, 0.7, 0.4, weights.SHUT, weights.AJAR, 0.1, -0.5, 1.5, 0.8)
+    true = Pull(0.5, 1, 0.7, 0.4, weights.SHUT, weights.AJAR, 0.1, 0.3, 1.5, 0.8)
     given = true(fit, 0.8 * useful, gains)
     pull, found = weights.fit_pull(fit, gains, {"useful": useful, "idle": idle}, given, ridge=0)
     assert astuple(pull) == approx(astuple(true), abs=0.01)
