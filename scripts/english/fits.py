@@ -17,7 +17,7 @@ from sddm.lexicon.roles import ROLES
 from sddm.lexicon.words import NOUN, VERB
 from sddm.score.context import Context, leads, swaps
 from sddm.score.factors import Counts, Factors
-from sddm.score.slots import Slot
+from sddm.score.slots import Slot, factor_name
 
 DIMENSIONS = {"corpus": 80, "pretrained": 320}
 PAIR_DIMENSIONS = 288
@@ -117,8 +117,9 @@ def event_fits(
         (verb, role), noun = evidence.slots[row], [nouns.words[column]]
         others = zip(item.given, numbers([n for _, n in item.given], nouns, NOUN), strict=True)
         given = tuple((own, nouns.words[number]) for (own, _), number in others if number >= 0)
-        gain = swaps(factors, [Slot(verb, (), role, given)], noun)
-        found.append((factors.table([f"{verb} {role}"], noun).item(), gain.item()))
+        slot = Slot(verb, (), role, given)
+        fit, gain = factors.table([factor_name(slot)], noun), swaps(factors, [slot], noun)
+        found.append((fit.item(), gain.item()))
     fits, gains = np.transpose(found)
     return rated, fits, gains
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from sddm.lexicon.roles import event_role
 from sddm.score.factors import Factors, reading, settings_file
-from sddm.score.slots import Slot
+from sddm.score.slots import Slot, factor_name
 from sddm.store.folder import Folder
 
 FOLDER, _ASSOCIATION = "_context", "_association"
@@ -31,10 +31,12 @@ def swaps(factors: Factors, slots: Sequence[Slot], nouns: Sequence[str]) -> np.n
     """
     asked = []
     for place, slot in enumerate(slots):
-        role = event_role(slot.role, slot.verb)
-        rival = _RIVALS.get(role, "")
-        names, other = (f"{slot.verb} {role}", f"{slot.verb} {rival}"), dict(slot.given).get(rival)
-        if other in factors.nouns.rows and all(name in factors.slots.rows for name in names):
+        rival = _RIVALS.get(event_role(slot.role, slot.verb), "")
+        other = dict(slot.given).get(rival)
+        if other not in factors.nouns.rows:
+            continue
+        names = factor_name(slot), factor_name(slot._replace(role=rival))
+        if all(name in factors.slots.rows for name in names):
             asked.append((place, *names, other))
     table = np.full((len(slots), len(nouns)), np.nan)
     if asked:

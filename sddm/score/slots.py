@@ -25,6 +25,10 @@ class Question(NamedTuple):
     noun: str
 
 
+def factor_name(slot: Slot) -> str:
+    return f"{slot.verb} {event_role(slot.role, slot.verb)}"
+
+
 class Links:
     """A tensor's forward links. It is a role tensor if any of them is a PropBank label."""
 

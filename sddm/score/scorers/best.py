@@ -11,20 +11,16 @@ from functools import cached_property
 import numpy as np
 
 from sddm.lexicon.forms import Form
-from sddm.lexicon.roles import event_role, named_role, propbank_label
+from sddm.lexicon.roles import named_role, propbank_label
 from sddm.lexicon.words import is_noun
 from sddm.score import context, estimates, ratings
 from sddm.score.counts import CountScorer
 from sddm.score.factors import Factors, has_part
-from sddm.score.slots import Question, Slot
+from sddm.score.slots import Question, Slot, factor_name
 from sddm.score.tensor import Tensor
 
 # From `scripts/choose_scorer_settings.py`.
 WEIGHTS = {"constant": 2.67, "count": 0.35, "dense": 2.02, "smoothed": 1.12}
-
-
-def factor_name(slot: Slot) -> str:
-    return f"{slot.verb} {event_role(slot.role, slot.verb)}"
 
 
 def _first_name(slot: Slot) -> str:
