@@ -13,6 +13,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """scripts/test runs two halves side by side, each in the same order every time."""
+    for item in items:
+        builds = item.nodeid.startswith(("tests/release/", "tests/run/", "tests/spark/"))
+        item.add_marker(pytest.mark.xdist_group("builds" if builds else "others"))
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The development data beside the checkout."""

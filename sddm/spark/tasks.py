@@ -14,6 +14,7 @@ from typing import Any
 from more_itertools import constrained_batches
 from py4j.protocol import Py4JError, Py4JJavaError
 from pyspark import RDD, SparkContext
+from pyspark.errors.exceptions.captured import CapturedException
 from tqdm import tqdm
 
 from sddm.core.errors import MachineFault, SddmError
@@ -84,6 +85,8 @@ def collect(
         return results.collect()
     except Py4JJavaError as error:
         raise _plain(error.java_exception.toString(), title) from None
+    except CapturedException as error:  # what the same becomes once there is a SparkSession
+        raise _plain(str(error.__context__ or error), title) from None
     except Py4JError:
         raise MachineFault(f"{title}: Spark's JVM died; run again to resume") from None
     finally:

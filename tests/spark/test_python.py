@@ -42,6 +42,14 @@ def test_a_build_leaves_the_callers_session_as_it_was(tmp_path, session):
         sddm.build({"wrokdir": "w"})
 
 
+def test_a_fault_in_a_task_is_ours_in_the_callers_session_too(tmp_path, session):
+    project = Project(tmp_path)
+    project.write("corpus/a", conll(events(3)))
+    (tmp_path / "corpus/a").write_bytes(b"caf\xe9\n")
+    with pytest.raises(sddm.SddmError, match="line 1: the text is not utf-8"):
+        sddm.build(project.config, session)
+
+
 @pytest.mark.parametrize(
     ("model", "schema", "rows", "how"),
     [

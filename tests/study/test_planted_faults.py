@@ -1,8 +1,11 @@
 """`english` finds what was planted in a study, and next to nothing in the study without it."""
 
+from functools import cache
+
 import pytest
 
 import sddm
+from sddm.models.load import load
 from tests.study.studies import READ_AS, STUDIES, study
 
 pytestmark = [
@@ -16,7 +19,10 @@ pytestmark = [
 
 @pytest.fixture(scope="module")
 def english():
-    return sddm.load("english")
+    """The studies share most of their sentences, so each is put to the rater once."""
+    model = load("english")
+    model.rater._network.opinion = cache(model.rater._network.opinion)
+    return sddm.Model(model)
 
 
 @pytest.fixture
