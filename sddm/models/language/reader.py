@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from more_itertools import chunked
-from tqdm import tqdm
 
 from sddm.core.errors import SddmError
 from sddm.models.language.source import check_extra, model_folder
@@ -162,7 +161,9 @@ def _longest(prefixes: Collection[Tokens]) -> list[Tokens]:
     return [one for one, later in pairs if later is None or later[: len(one)] != one]
 
 
-def _progress(total: int, unit: str) -> tqdm:
+def _progress(total: int, unit: str) -> Any:
+    from tqdm import tqdm
+
     return tqdm(None, "reading", total, False, unit=unit, delay=3, disable=None)
 
 
