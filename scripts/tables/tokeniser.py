@@ -21,8 +21,8 @@ def sentences(text: str, format: str) -> list[list[str]]:
 
 
 def ends(pieces: Iterable[str]) -> list[int]:
-    """Where each piece ends, in characters other than spaces. An ellipsis is read as three."""
-    sizes = (len(re.sub("[\\s\xad\u200b]", "", piece.replace("…", "..."))) for piece in pieces)
+    """Where each piece ends, in characters other than spaces and stars. An ellipsis is three."""
+    sizes = (len(re.sub("[*\\s\xad\u200b]", "", piece.replace("…", "..."))) for piece in pieces)
     return list(accumulate(sizes))
 
 

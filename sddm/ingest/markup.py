@@ -1,5 +1,6 @@
-"""What stands in running text and is no part of its sentences: notes, and WikiExtractor's tags."""
+"""What stands in running text and is no part of its sentences: notes, and markup."""
 
+import html
 import re
 
 # Brackets in a row, with the pages that may follow a reference: [3][4], [3], [5] or [3]:12–14.
@@ -27,6 +28,46 @@ _LEFT_BEHIND = re.compile(
     r"|^(?:Section|BULLET)::::-?",
     re.MULTILINE,
 )
+
+_WEB_PAGE = re.compile(r"(?i)[\s\ufeff]*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>])")
+# None of these spans lines, so a text gives the same wherever it is cut.
+_ATTRIBUTES = r"(?: +[\w:-]+ ?=[^<>\n]{0,1000}| *)/?>"
+_INLINE_TAG = re.compile(
+    rf"(?i)</?(?:[abiu]|em|strong|span|font|small|big|su[bp]|code|tt|cite|abbr|mark){_ATTRIBUTES}"
+)
+_BLOCK_TAG = re.compile(
+    r"(?i)<!--[^<>\n]{0,1000}-->|</?(?:p|[bh]r|div|h[1-6]|[oud]l|li|d[dt]|table|tbody|t[dhr]|img"
+    rf"|blockquote|pre|center|section|article){_ATTRIBUTES}"
+)
+_ENTITY = re.compile(r"&(?:[A-Za-z]\w{1,9}|#\d{2,6}|#[xX][\dA-Fa-f]{2,5});")
+_LINK = re.compile(
+    r"(!?)\[([^\[\]\n]{0,300})\]\((?:[a-z]+:|[./#]|[\w-]+[./])(?:[^()\n]|\(\w*\)){0,500}\)"
+)
+_STARRED = re.compile(r"(\*(?<![\w*]\*)\*{0,2})([^\W_](?:[^*\n]{0,300}[^\s*])?)\1(?![\w*])")
+_HEADING_MARK = re.compile(r"^#{1,6} (?=\D)", re.MULTILINE)
+
+
+def is_web_page(opening: str) -> bool:
+    """Its scripts and menus cannot be told from its text by tags alone."""
+    return bool(_WEB_PAGE.match(opening))
+
+
+def without_formatting(text: str) -> str:
+    """Without the HTML and Markdown that are left in prose. Every word stays on its line."""
+    if "<" in text:
+        text = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", text))
+    if "](" in text:
+        text = _LINK.sub(lambda link: "" if link[1] else link[2], text)
+    if "# " in text:
+        text = _HEADING_MARK.sub("", text)
+    return _ENTITY.sub(_character, _STARRED.sub(r"\2", text))
+
+
+def _character(entity: re.Match[str]) -> str:
+    found = html.unescape(entity[0])
+    if len(found) > 2:  # no entity: html takes "&notes;" for "¬es;"
+        return entity[0]
+    return " " if found.isspace() else found
 
 
 def without_notes(text: str) -> str:

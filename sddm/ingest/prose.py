@@ -15,9 +15,11 @@ import pyarrow.compute as pc
 from sddm.ingest.block import Block, among, matches
 from sddm.ingest.markup import without_notes
 from sddm.ingest.stops import find_stops
-from sddm.ingest.tokens import tokenise
+from sddm.ingest.tokens import PREFIXED, tokenise
+from sddm.lexicon.lemmas import listed_lemmas
 
 _PLAIN = {"‘": "'", "’": "'", "ʼ": "'", "“": '"', "”": '"', "„": '"', "‐": "-", "‑": "-"}
+_PLAIN |= {"\xad\n": "-\n"}  # a soft hyphen shows where its line ends
 _PLAIN |= {"…": "...", "\ufeff": "", "\xad": "", "\u200b": "", "—": " — ", "´": "'", "‚": "'"}
 _PLAIN |= {"«": '"', "»": '"', "ﬁ": "fi", "ﬂ": "fl", "ﬀ": "ff", "ﬃ": "ffi", "ﬄ": "ffl"}
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f]")  # with terminals' colour codes
@@ -27,9 +29,12 @@ _GLUED = re.compile(
     r"""[.?!](?<=[^\sA-Z.][.?!])["')\]]?"""
     r"""(?=\[|["(]?(?:[A-Z][a-z]|[AI][ '])(?!\w{0,40}(?:[@/_(]|\.[a-z])))"""
 )
+# No typesetter leaves one letter on a line, so that of e-mail is the word's own.
+_HALVES = re.compile(r"([^\W\d_]{2,})-\n([^\W\d_]{2,})")
 _ADDRESS = re.compile(r"(?:://|@|www\.)\S*\Z")
 # A line that ends in one of these was wrapped, whatever follows.
 _UNFINISHED = r"^(?:an?|the|of|and|or|to|in|on|at|by|for|from|with|that|as|is|was|Mrs?\.|Dr\.)$|,$"
+_HYPHEN = r"[\pL\pN]-$"
 
 SAME_LINE, NEW_LINE, NEW_PARAGRAPH = range(3)
 # A row a word, with what comes before it: SAME_LINE, NEW_LINE or NEW_PARAGRAPH.
@@ -47,7 +52,7 @@ def read_documents(texts: Sequence[str], numbers: Sequence[int], sentence_per_li
     spellings, lines, gaps = words["spelling"], words["line"].to_numpy(), words["gap"].to_numpy()
     broken, gaps = np.flatnonzero(gaps == NEW_LINE), gaps.copy()
     wrapped = matches(spellings.take(broken), r"^\p{Ll}")
-    wrapped |= matches(spellings.take(broken - 1), _UNFINISHED)
+    wrapped |= matches(spellings.take(broken - 1), rf"{_UNFINISHED}|{_HYPHEN}")
     gaps[broken[~wrapped]] = NEW_PARAGRAPH
     owners = np.searchsorted(np.cumsum([text.count("\n") + 2 for text in texts]), lines, "right")
     words = pa.record_batch([spellings, np.array(numbers, np.int64)[owners], gaps], WORDS)
@@ -98,8 +103,25 @@ def _rejoin_hyphens(words: pa.RecordBatch) -> pa.RecordBatch:
     """Put together the words that were wrapped at a hyphen, but not "pre- and post-war"."""
     wrapped = np.flatnonzero(words["gap"].to_numpy()[1:] == NEW_LINE) + 1
     before, after = words["spelling"].take(wrapped - 1), words["spelling"].take(wrapped)
-    joined = matches(before, r"[\pL\pN]-$") & matches(after, r"^[\pL\pN]")
+    joined = matches(before, _HYPHEN) & matches(after, r"^[\pL\pN]")
     joined &= ~among(after, "and", "or", "to")
     starts = np.delete(np.arange(len(words) + 1), wrapped[joined])
-    spellings = pc.binary_join(pa.ListArray.from_arrays(starts, words["spelling"]), "")
+    pieces = words["spelling"]
+    if joined.any():
+        halves = (half.filter(joined).to_pylist() for half in (before, after))
+        broken = np.isin(np.arange(len(words)), wrapped[joined] - 1)
+        pieces = pc.replace_with_mask(pieces, broken, pa.array(map(_first_half, *halves)))
+    spellings = pc.binary_join(pa.ListArray.from_arrays(starts, pieces), "")
     return words.drop_columns("spelling").take(starts[:-1]).add_column(0, "spelling", spellings)
+
+
+def _first_half(start: str, end: str) -> str:
+    """Without its hyphen if the halves make a listed word: "exam-ple", but not "well-known".
+
+    A prefix before a whole word, as in "re-run", is as often written with one.
+    """
+    if not (halves := _HALVES.search(f"{start[-40:]}\n{end[:40]}".lower())):
+        return start
+    first, second = halves.groups()
+    prefixed = PREFIXED.fullmatch(f"{first}-{second}") and listed_lemmas(second)
+    return start[:-1] if listed_lemmas(first + second) and not prefixed else start

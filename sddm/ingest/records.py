@@ -8,11 +8,13 @@ import numpy as np
 from sddm.core.errors import SddmError
 from sddm.core.options import option
 from sddm.ingest.block import Block
+from sddm.ingest.markup import is_web_page, without_formatting
 from sddm.ingest.prose import read_documents
 from sddm.ingest.source import Source
 
 OPTIONS = ("sentence_per_line", "text_field", "where")
 BETWEEN_PARAGRAPHS = "\n\n"  # which are the items of a field that is a list
+_WEB_PAGE = "it is a whole web page, and not the page's text"
 
 
 class Record(NamedTuple):
@@ -23,7 +25,8 @@ class Record(NamedTuple):
 
 def read_records(records: list[Record], source: Source) -> Block:
     """A bad record is one rejected sentence."""
-    texts = ["?" if record.fault else record.text for record in records]
+    records = [r._replace(fault=_WEB_PAGE) if is_web_page(r.text) else r for r in records]
+    texts = ["?" if record.fault else without_formatting(record.text) for record in records]
     block = read_documents(texts, [record.line for record in records], source.sentence_per_line)
     for line, text, fault in records:
         if fault:

@@ -21,7 +21,7 @@ _WHOLE = re.compile(
 )
 _JOINT = re.compile(r"((?<=[^\W\d])[-/]|[-/](?=[^\W\d])|[£€¥°~=+|•–])")
 # The treebank does not cut at the hyphen after one of these, nor at the slash in w/o.
-_PREFIX = re.compile(
+PREFIXED = re.compile(
     r"(?i)(?:anti|bi|co|counter|de|e|ex|extra|inter|intra|mid|mis|multi|neo|non|over|post|pre|pro"
     r"|pseudo|re|semi|sub|tri|un|vice)-\w+|[bw]/[co]?"
 )
@@ -71,4 +71,4 @@ def _cut(piece: str, last: bool) -> Iterator[str]:
             elif measure := _UNIT.fullmatch(token):
                 yield from measure.groups()
             else:
-                yield from [token] if _PREFIX.fullmatch(token) else _JOINT.split(token)
+                yield from [token] if PREFIXED.fullmatch(token) else _JOINT.split(token)

@@ -1,4 +1,4 @@
-"""Notes in brackets, and WikiExtractor's files."""
+"""Notes in brackets, markup, typesetters' hyphens, and WikiExtractor's files."""
 
 import io
 import json
@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sddm.core import files
+from sddm.core.errors import SddmError
 from sddm.ingest import read_corpus
 from sddm.ingest.parts import Part
-from tests.ingest.reading import layer, rows
+from tests.ingest.reading import layer, rejects, rows
 
 CLEAN = ["The miller sold the flour , and left .", "The boy kicked a ball ."]
 KNOWN = [
@@ -120,3 +121,63 @@ def test_a_later_part_of_one_is_known_by_the_files_head():
 def test_other_documents_in_doc_tags_may_be_wrapped():
     text = '<doc id="1">\nWe met\nAl\n</doc>\n<doc id="2">\nGo.\n</doc>\n'
     assert layer(text, "text") == ["We met Al", "Go ."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<p>The <b>miller</b> sold the <EM>flour</EM>, and left.</p><p>The boy kicked a ball.</p>",
+        'The <a href="/m?a=1">mill</a>er sold the flour&#44; and&nbsp;left.<br />The boy kicked a'
+        ' <!-- red --><img src="b.png"> ball&#x2E;',
+        "The **miller** sold *the flour*, and ***left***. The boy kicked *a* ball.",
+        "## The [miller](https://a.example/Mill_(grain)) sold the flour, and left.\n\n"
+        'The boy kicked ![red](img/b.png) a [ball](#toys "Toys").',
+    ],
+)
+def test_html_and_markdown_leave_the_clean_sentences(text):
+    assert layer(text, "text") == CLEAN
+    assert layer(json.dumps({"text": text}), "jsonl") == CLEAN
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "If a <b and c> d then x < i > 0.",
+        "He wrote <Jo Lee> and <jo@a.example>.",
+        "It is 2*3*4 or a * b * c, f**k it.",
+        "She met [him](her brother) at AT&T; see &notes; too.",
+        "# 1 is ours.",
+    ],
+)
+def test_marks_that_are_no_markup_stay(text):
+    assert "".join(layer(text, "text")).replace(" ", "") == text.replace(" ", "")
+
+
+def test_an_entity_moves_no_sentence_to_another_line():
+    assert [row["line"] for row in rows("We ate.&#10;&#10;We left.\nSo.", "text")] == [1, 1, 2]
+
+
+def test_a_whole_web_page_is_not_taken_for_text():
+    page = "<!DOCTYPE html>\n<script>var a = 1;</script>\n<p>We ate.</p>"
+    with pytest.raises(SddmError, match=r"a\.file is a web page"):
+        rows(page, "text")
+    records = "\n".join(json.dumps({"text": text}) for text in ("We left.", page, "<br>", "Go."))
+    assert layer(records, "jsonl") == ["We left .", "Go ."]
+    assert rejects(records, "jsonl") == [(2, "bad record")]
+
+
+@pytest.mark.parametrize("passage", [1, 1000])
+@pytest.mark.parametrize(
+    ("typeset", "clean"),
+    [
+        ('"Exam-\nples," he re-\npeated.', '"Examples," he repeated.'),
+        ("A car-\npet and an um\xad\nbrella.", "A carpet and an umbrella."),
+        ("An unbeliev-\nable lion-trai-\nner.", "An unbelievable lion-trainer."),
+        ("A well-\nknown e-\nmail of 1990-\n91.", "A well-known e-mail of 1990-91."),
+        ("Both pre-\nand post-\nVietnam.", "Both pre- and post-Vietnam."),
+    ],
+)
+def test_a_typesetters_hyphens_leave_the_clean_words(typeset, clean, passage):
+    with patch.object(files, "PASSAGE_CHARACTERS", passage):
+        assert layer(typeset, "text") == layer(clean, "text")
+    assert layer(json.dumps({"text": typeset}), "jsonl") == layer(clean, "text")

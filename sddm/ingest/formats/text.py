@@ -9,7 +9,13 @@ from sddm.core.errors import SddmError
 from sddm.core.files import Passage
 from sddm.core.options import option
 from sddm.ingest.block import Block
-from sddm.ingest.markup import is_wikiextractors, without_doc_tags, without_wiki_markup
+from sddm.ingest.markup import (
+    is_web_page,
+    is_wikiextractors,
+    without_doc_tags,
+    without_formatting,
+    without_wiki_markup,
+)
 from sddm.ingest.prose import WORDS, cut_sentences, split_words
 from sddm.ingest.source import Format, Source
 
@@ -20,10 +26,15 @@ _OPEN_BRACKET = re.compile(r"\[[^\[\]\n]{1,60}\n\Z")
 def read(source: Source) -> Iterator[Block]:
     words, last_line = pa.RecordBatch.from_pylist([], WORDS), -1
     opening, source = source.opening()
+    if is_web_page(opening):
+        raise SddmError(
+            f"{source.name} is a web page, which is not read; save its text as plain text, as "
+            "with the library trafilatura"
+        )
     wiki = is_wikiextractors(opening)
     for passage in _with_whole_notes(source.passages):
         text = without_doc_tags(passage.text)
-        text = without_wiki_markup(text) if wiki else text
+        text = without_formatting(without_wiki_markup(text) if wiki else text)
         added = split_words(text, passage.line, last_line, wiki or source.sentence_per_line)
         last_line = added["line"][-1].as_py() if len(added) else last_line
         words = pa.concat_batches([words, added])
