@@ -78,6 +78,33 @@ def test_a_cue_spares_the_revision(sentence, cue):
     assert sum(row["revision"] for row in without) > 1 + sum(row["revision"] for row in cued)
 
 
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The mechanic checked the car engine.",
+        "The waiter served the chicken soup.",
+        "She poured the orange juice.",
+    ],
+)
+def test_a_compounds_head_takes_over_its_role_with_no_garden_path(sentence):
+    *_, first, head = course(english(), sentence)
+    assert f"patient={first['text']})" in first["reading"]
+    assert f"patient={head['text'][:-1]})" in head["reading"]
+    assert head["revision"] < 1  # a garden path has more
+
+
+def test_a_compound_that_takes_another_role_is_a_revision():
+    def rows(*beliefs):
+        return np.array([[shares.get(role, 1e-12) for role in CANDIDATES] for shares in beliefs])
+
+    dog, biscuits = Pair(1, 3, "gave", "dog"), Pair(1, 4, "gave", "biscuits")
+    sentence = [
+        Preference([dog], rows({"recipient": 0.75, "patient": 0.25}), {}),
+        Preference([dog, biscuits], rows({"none": 1}, {"patient": 1}), {}, {dog: biscuits}),
+    ]
+    assert [one.revision for one in beliefs(sentence, {})] == approx([0, 2], abs=1e-6)
+
+
 def test_the_measures_by_hand():
     def row(**shares):
         return [shares.get(role, 1e-12) for role in CANDIDATES]

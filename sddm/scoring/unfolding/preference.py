@@ -1,6 +1,6 @@
 """What syntax prefers at each word of a sentence, and what the model must be asked about it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ class Preference(NamedTuple):
     pairs: list[Pair]
     probabilities: np.ndarray  # by pair and candidate
     events: dict[tuple[int, int], Event]  # by the same
+    heads: Mapping[Pair, Pair] = {}  # a pair whose noun is a compound's first part, and its head's
 
 
 def preferences(words: Sequence[str], labeller: PrefixLabeller) -> Iterator[Preference]:
@@ -57,8 +58,13 @@ def preferences(words: Sequence[str], labeller: PrefixLabeller) -> Iterator[Pref
         found = [(verbs[v], nouns[n]) for v in sorted(verbs) for n in sorted(nouns) if v != n]
         pairs = [Pair(places[v], places[n], tokens[v], tokens[n]) for v, n in found]
         probabilities = _probabilities(guess, found)
-        events = _Prefix(tokens, guess, labeller).events(found, probabilities)
-        yield Preference(pairs, probabilities, events)
+        prefix, named = _Prefix(tokens, guess, labeller), dict(zip(found, pairs, strict=True))
+        heads = {
+            pair: named[verb, noun + 1]
+            for (verb, noun), pair in named.items()
+            if (verb, noun + 1) in named and prefix.modifies_next(noun)
+        }
+        yield Preference(pairs, probabilities, prefix.events(found, probabilities), heads)
 
 
 def _probabilities(guess: Guess, pairs: list[tuple[int, int]]) -> np.ndarray:
@@ -96,6 +102,11 @@ class _Prefix:
                 known = tuple((role, other) for role, other in given if other)
                 events[row, column] = Event(verbs[verb], CANDIDATES[column], word, given=known)
         return events
+
+    def modifies_next(self, place: int) -> bool:
+        """As *car* does in *car engine*, and *orange*, an adjective now, in *orange juice*."""
+        own, following = self.parts[place : place + 2]
+        return own in (Part.MODIFIER, Part.NEITHER) and following in (Part.NOUN, Part.MODIFIER)
 
     def verb(self, place: int) -> str:
         form, share = self.tokens[place].lower(), self.lexicon.share

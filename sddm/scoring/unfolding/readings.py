@@ -35,16 +35,22 @@ def beliefs(sentence: Sequence[Preference], supports: Mapping[Event, Support]) -
 
     revision = Σ P(role) · log2(P(role) / P(role at the word before)), for the pairs that were there
     conflict = log2(syntax's P(its best role) / P(that role)), where the fits have lowered it
+
+    At *engine* in *checked the car engine*, the phrase keeps its role and only its head is new. So
+    the belief in *car* is compared with that in *engine*, if that is nearer than its own.
     """
     before: dict[Pair, np.ndarray] = {}
     told: set[Note] = set()
-    for pairs, by_syntax, events in sentence:
+    for pairs, by_syntax, events, heads in sentence:
         joined = by_syntax.copy()
         for cell, event in events.items():
             joined[cell] *= np.exp(supports[event].value)
         joined /= joined.sum(1, keepdims=True)
         now = dict(zip(pairs, joined, strict=True))
-        revision = sum(now[pair] @ np.log2(now[pair] / before[pair]) for pair in before)
+        revision = 0.0
+        for pair, earlier in before.items():
+            heirs = [heads[pair]] if pair in heads and heads[pair] not in before else []
+            revision += min(now[one] @ np.log2(now[one] / earlier) for one in (pair, *heirs))
         best = np.arange(len(pairs)), by_syntax.argmax(1)
         conflict = np.log2(by_syntax[best] / joined[best]).clip(0).sum()
         notes = [note for e in events.values() for note in supports[e].notes if note not in told]
