@@ -18,6 +18,7 @@ from sddm.lexicon.words import NOUN, VERB, Word, is_verb
 from sddm.models.tensor.scorer import Vocabulary
 from sddm.models.tensor.vectors import Vectors
 from sddm.models.tensor.weights import Tensor
+from sddm.store.corpus_counts import counts_of, triples_among
 from sddm.store.layout import INVERSE, opposite
 
 LEAST_KEYNESS = 3.84  # G² at p = 0.05
@@ -25,6 +26,10 @@ LEAST_COUNT = 2  # against a far larger corpus, whatever was seen once would pas
 # Comparing with every word would read the whole tensor.
 STRONGEST_CONTEXTS, CANDIDATES = 30, 40
 _METHOD = ("heads", "links", "particles")
+_UNKNOWN = (
+    "* one model's vocabulary lacks the word, and the workdir that has its corpus's count is not "
+    "above that model, so it is taken as unseen there"
+)
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class Collocate:
     # Against another model:
     other_count: int | None = None
     keyness: float | None = None  # G², negative where it is typical of the other
-    in_both: bool | None = None  # whether both vocabularies have it
+    in_both: bool | None = None  # whether both counts are known; one that is not is taken as 0
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,7 @@ def sketch(
         if words != _ends(role.words, n, bool):
             notes.append("slurs and obscenities are left out")
         if any(one.in_both is False for one in words):
-            notes.append("* one model's vocabulary lacks the word, so it counts as unseen there")
+            notes.append(_UNKNOWN)
         shown += [SketchRole(role.role, role.count, role.other_count, words)] * bool(words)
     return Sketch(word, shown, _neighbours(tensor, word, n), list(dict.fromkeys(notes)))
 
@@ -149,8 +154,9 @@ def _contrasted(
     tensor: Tensor, other: Tensor, word: str, own: _Profile, min_count: int
 ) -> list[SketchRole]:
     theirs, (size, other_size) = _profile(other, word), map(_tokens, (tensor, other))
-    ours, others = (set(one.store.frequencies()["word"].to_pylist()) for one in (tensor, other))
-    shared, roles = ours & others if word in ours & others else set(), []
+    partners = {w for one in (own, theirs) for counts in one.counts.values() for w in counts}
+    unknown = _complete(own, tensor, word, partners) | _complete(theirs, other, word, partners)
+    roles = []
     for role in {*own.counts, *theirs.counts}:
         here, there, rows = own.counts[role], theirs.counts[role], []
         for partner in {*here, *there}:
@@ -159,10 +165,24 @@ def _contrasted(
             if max(a, b) >= max(min_count, LEAST_COUNT) and keyness >= LEAST_KEYNESS:
                 keyness = math.copysign(keyness, a * other_size - b * size)
                 weight = _root(own.squares[role][partner])
-                rows.append(Collocate(partner, a, weight, b, keyness, partner in shared))
+                rows.append(Collocate(partner, a, weight, b, keyness, partner not in unknown))
         rows.sort(key=lambda row: (-(row.keyness or 0), row.word))
         roles.append(SketchRole(role, here.total(), there.total(), rows))
     return roles
+
+
+def _complete(profile: _Profile, tensor: Tensor, word: str, partners: set[str]) -> set[str]:
+    """Add the corpus's counts that the vocabulary left out. Returns the partners that stay out."""
+    vocabulary = set(tensor.store.frequencies()["word"].to_pylist())
+    lacking = partners - vocabulary if word in vocabulary else partners
+    if not lacking or not (counts := counts_of(tensor.store.folder)):
+        return lacking
+    of_verb, by_pattern = is_verb(word), tensor.manifest.made_from.get("links") == "typedm"
+    fillers, verbs = (lacking, {word}) if of_verb else ({word}, lacking)
+    for filler, link, verb, count in triples_among(counts, fillers, verbs):
+        for role in tensor.links.roles_of(link, verb):
+            profile.counts[role][filler if of_verb else verb] += 1 if by_pattern else count
+    return set()
 
 
 def _ends(rows: list[Collocate], n: int, wanted: Callable[[Collocate], bool]) -> list[Collocate]:

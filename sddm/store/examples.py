@@ -7,20 +7,19 @@ Both lie with the counts in the workdir, and in a model only if it was built to 
 """
 
 from collections.abc import Collection, Sequence
-from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from sddm.core.errors import SddmError
-from sddm.store.folder import Folder, folder_at
+from sddm.store.corpus_counts import TRIPLE, counts_of
+from sddm.store.folder import Folder
 from sddm.store.layout import bucket_name, bucket_of
 from sddm.store.manifest import check_version
 from sddm.store.read import arrow, may_hold, numbers, rows_of
 
 EXAMPLES, SENTENCES, VERSION = "_examples", "_sentences", 1
-TRIPLE = ["filler", "link", "governor"]
 SCHEMA = pa.schema(
     [
         *((name, pa.string()) for name in TRIPLE),
@@ -98,17 +97,14 @@ class StoredExamples:
 
 
 def _counts_of(model: Folder) -> Folder:
-    """In the workdir above models/NAME, or above kept/NAME/NUMBER."""
     made_from = model.manifest.made_from
     if not made_from.get("examples"):
         raise SddmError(
             f"{model.name} was built with no examples; a run keeps them for a model of your own "
             "corpus, unless its configuration has examples = 0"
         )
-    for workdir in PurePosixPath(model.path).parents[1:3]:
-        path = str(workdir / made_from["counts"])
-        if counts := folder_at(model.filesystem, path, path):
-            return counts
+    if counts := counts_of(model):
+        return counts
     raise SddmError(
         f"the sentences of {model.name} stay in the workdir that built it, and it has no "
         f"{made_from['counts']} above it; ask WORKDIR/models/NAME, or build "

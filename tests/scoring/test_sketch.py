@@ -4,10 +4,14 @@ import json
 import math
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import sddm
 from sddm.scoring.sketch import log_likelihood
+from sddm.store.layout import bucket_name, split_into_buckets
+from sddm.store.manifest import Manifest
 from tests.store.kitchen import KITCHEN, refusal, run, store
 
 
@@ -15,10 +19,11 @@ def listed(sketch):
     return {r.role: [(one.word, one.count, one.weight) for one in r.words] for r in sketch.roles}
 
 
-def sized(folder, triples, tokens):
+def sized(folder, triples, tokens, **more):
     store(folder, triples)
     manifest = json.loads((folder / "_manifest.json").read_text())
-    (folder / "_manifest.json").write_text(json.dumps(manifest | {"tallies": {"tokens": tokens}}))
+    manifest |= {"tallies": {"tokens": tokens}, **more}
+    (folder / "_manifest.json").write_text(json.dumps(manifest))
     return folder
 
 
@@ -91,6 +96,35 @@ def test_keyness_allows_for_the_corporas_sizes(tmp_path):
     assert "heart-n" in shown.stdout and "soup-n" not in shown.stdout
     assert sddm.load(small).sketch("stir", against=sddm.load(small)).roles == []
     assert sddm.load(small).sketch("crowd", against=large).roles[0].words[0].word == "stir-v"
+
+
+@pytest.mark.parametrize(("links", "seen"), [("roles", 40), ("typedm", 2)])
+def test_a_word_outside_one_vocabulary_has_its_corpuss_count(tmp_path, links, seen):
+    both = [("soup-n", "ARG1", "stir-v", 9), ("tea-n", "ARG1", "stir-v", 9)]
+    ours = [*both, ("broth-n", "ARG1", "stir-v", 40), ("roux-n", "ARG1", "stir-v", 30)]
+    ours = sized(tmp_path / "ours", ours, 1000)
+    theirs = tmp_path / "work/models/theirs"
+    sized(theirs, both, 1000, made_from={"counts": "counts/c", "links": links})
+    counts = tmp_path / "work/counts/c"
+    (counts / "triples").mkdir(parents=True)
+    (counts / "_manifest.json").write_bytes(Manifest("count", {}, {}, {"buckets": 3}).to_bytes())
+    broth = [("broth-n", "ARG1", "stir-v", 25), ("broth-n", "ARG1", "stir-v", 15)]
+    rows = [*both, *broth, ("broth-n", "ARG1", "sip-v", 7), ("ire-n", "ARG1", "stir-v", 50)]
+    triples = pa.table([*zip(*rows, strict=True)], ["filler", "link", "governor", "count"])
+    for bucket, own in enumerate(split_into_buckets(triples, triples["filler"], 3)):
+        pq.write_table(own, counts / bucket_name(bucket, "triples"))
+
+    def key(model, word, other):
+        roles = sddm.load(model).sketch(word, against=other).roles
+        return {w.word: (w.count, w.other_count, w.in_both) for r in roles for w in r.words}
+
+    differs = seen != 40
+    expected = {"roux-n": (30, 0, True)} | ({"broth-n": (40, seen, True)} if differs else {})
+    assert key(ours, "stir", theirs) == expected
+    assert key(theirs, "broth", ours) == ({"stir-v": (seen, 40, True)} if differs else {})
+    moved = theirs.rename(tmp_path / "moved")
+    assert key(ours, "stir", moved)["broth-n"] == (40, 0, False)
+    assert "taken as unseen" in run("sketch", ours, "stir", "--against", moved).stderr
 
 
 def test_an_imported_model_has_weights_alone(tmp_path):
