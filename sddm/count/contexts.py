@@ -13,7 +13,7 @@ from sddm.reading.tokens import Coded, Tokens, ranges
 WINDOW = 4  # tokens on each side
 MOST_BETWEEN = 5  # the two words of a pair
 # A word has a bag before it and one after. A pair has three in each order: before, between, after.
-WORD_BAGS, PAIR_BAGS = 2, 6
+PAIR_BAGS = 6
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,12 @@ from itertools import chain
 
 from sddm.run.config import Config
 from sddm.run.inputs import identity
-from sddm.run.kept import KEPT, all_kept, surplus
+from sddm.run.kept import all_kept, surplus
 from sddm.run.lock import locked
 from sddm.run.plan import Plan
 from sddm.store.outputs import foreign_files, is_fingerprint, remove
 from sddm.store.places import Locate
+from sddm.store.workdir import KEPT
 
 
 @dataclass(frozen=True)

@@ -3,23 +3,12 @@
 from sddm.run.config import Config
 from sddm.run.inputs import identity
 from sddm.store.outputs import find_protected, foreign_files, manifest_of, remove
-from sddm.store.workdir import Workdir
-
-KEPT = "kept"
-
-
-def _numbers(workdir: Workdir, name: str) -> list[int]:
-    children = (workdir.root / KEPT / name).children()
-    return sorted(int(n) for n in children if n.isdecimal() and n == str(int(n)))
-
-
-def next_kept(workdir: Workdir, name: str) -> str:
-    return f"{KEPT}/{name}/{max(_numbers(workdir, name), default=0) + 1}"
+from sddm.store.workdir import KEPT, Workdir
 
 
 def all_kept(workdir: Workdir, name: str) -> dict[str, str]:
     """Newest first, each with the counts that it was made from. A user's folder is not listed."""
-    outputs = (f"{KEPT}/{name}/{number}" for number in reversed(_numbers(workdir, name)))
+    outputs = (f"{KEPT}/{name}/{number}" for number in reversed(workdir.kept_numbers(name)))
     manifests = ((output, manifest_of(workdir.root / output)) for output in outputs)
     return {
         output: m.made_from["counts"] for output, m in manifests if m and "counts" in m.made_from

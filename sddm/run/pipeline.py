@@ -18,7 +18,7 @@ from sddm.run.changes import beside, figures, file_changes
 from sddm.run.config import Config
 from sddm.run.default_scorer import with_scorers
 from sddm.run.evaluation import REPORT, Report
-from sddm.run.kept import next_kept, prune
+from sddm.run.kept import prune
 from sddm.run.lock import locked
 from sddm.run.plan import Corpora, Plan, Step, files_in, number_of, size_of
 from sddm.run.record import has_summary, noting_warnings, recording
@@ -192,7 +192,7 @@ class _Run:
                 self.check_lock()
                 for name, (draft, manifest) in built.items():
                     kept[name] = (
-                        next_kept(self.workdir, name) if config.keep and earlier[name] else None
+                        self.workdir.next_kept(name) if config.keep and earlier[name] else None
                     )
                     self.workdir.swap(draft, f"models/{name}", manifest, kept[name])
                     prune(self.workdir, config, name)

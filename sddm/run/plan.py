@@ -13,7 +13,6 @@ from sddm.run.base_model import base_identity
 from sddm.run.changes import inputs_of
 from sddm.run.config import Config, ModelSection
 from sddm.run.inputs import find_inputs
-from sddm.run.kept import KEPT
 from sddm.run.packs import arrange, user_settings
 from sddm.run.recipes import choose_engine, ingest_settings, load_vocabulary
 from sddm.spark.count import Counting
@@ -25,7 +24,7 @@ from sddm.spark.weigh import Weighing
 from sddm.store.manifest import Manifest
 from sddm.store.outputs import check_replaceable, manifest_of, previous_name
 from sddm.store.places import Locate
-from sddm.store.workdir import Workdir, fingerprint
+from sddm.store.workdir import KEPT, Workdir, fingerprint
 
 Corpora = tuple[str, ...]  # those that a model is built from
 

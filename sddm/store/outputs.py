@@ -144,11 +144,15 @@ def swap(draft: Place, target: Place, kept: Place | None = None) -> None:
     remove(spare)
 
 
-def finish_swap(target: Place) -> None:
-    """After a kill, put the spare in the folder's place if that is not whole, and remove it."""
+def finish_swap(target: Place, kept: Place | None = None) -> None:
+    """After a kill, put the spare in the folder's place if that is not whole, and remove it.
+
+    A spare that is the old output, and whose place the new one has taken, goes to `kept`.
+    """
     spare = target.parent / previous_name(target.name)
     if target.renames_in_one_step:
-        spare.rename(target)
+        if not spare.rename(target) and kept and whole(spare):
+            spare.rename(kept)
     elif whole(spare) and not whole(target):
         remove(target)
         copy_output(spare, target)

@@ -27,7 +27,7 @@ from sddm.store.outputs import (
 )
 from sddm.store.places import Place
 
-STAGING = "_staging"
+STAGING, KEPT = "_staging", "kept"
 _RUN = re.compile("[0-9a-f]{32}")
 _STAGED = re.compile(f"started|progress|_{_RUN.pattern}")
 
@@ -53,11 +53,12 @@ class Workdir:
     def begin(self) -> None:
         """With the lock held: undo what a killed run left half done, and mark this run's start."""
         self.end()
-        for parent in (self.root, self.root / "models"):
+        for parent in (self.root, models := self.root / "models"):
             for hidden in parent.children():
                 name, folder = hidden[1:].rpartition(".")[0], parent / hidden
                 if hidden == previous_name(name) and manifest_of(folder):
-                    finish_swap(parent / name)
+                    kept = self.root / self.next_kept(name) if parent is models else None
+                    finish_swap(parent / name, kept)
         (self.staging / "started").write(b"")
 
     def end(self) -> None:
@@ -97,6 +98,14 @@ class Workdir:
         """Put `draft` in the place of an output, which becomes the output `kept`."""
         seal(draft, manifest, checksum=True)
         swap(draft, self.root / output, self.root / kept if kept else None)
+
+    def kept_numbers(self, name: str) -> list[int]:
+        children = (self.root / KEPT / name).children()
+        return sorted(int(n) for n in children if n.isdecimal() and n == str(int(n)))
+
+    def next_kept(self, name: str) -> str:
+        """Where the model of that name goes when it is replaced."""
+        return f"{KEPT}/{name}/{max(self.kept_numbers(name), default=0) + 1}"
 
     def stored(self, output: str, verify: bool = False) -> Manifest | None:
         return whole(self.root / output, verify)

@@ -1,4 +1,5 @@
 import itertools
+from functools import partial
 
 import pytest
 
@@ -80,3 +81,22 @@ def test_a_flipped_bit_is_an_error(tmp_path):
     (file := LocalPlace(str(tmp_path / "a.parquet"))).write(data)
     with pytest.raises(SddmError, match="is damaged"):
         read_table(file)
+
+
+@pytest.mark.parametrize("renames", [0, 1, 2])
+def test_the_old_model_is_kept_after_a_kill_at_any_rename(tmp_path, monkeypatch, renames):
+    store(workdir := begun(tmp_path), b"old")
+    rename, left = LocalPlace.rename, iter(range(renames))
+
+    def mortal(*places):
+        if next(left, None) is None:
+            raise Killed
+        return rename(*places)
+
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(LocalPlace, "rename", mortal)
+        store(workdir, b"new", partial(Workdir.swap, kept=workdir.next_kept("m")))
+    begun(tmp_path)
+    found = {str(f.relative_to(tmp_path)): f.read_bytes() for f in tmp_path.rglob("data")}
+    replaced = {"models/m/data": b"new", "kept/m/1/data": b"old"}
+    assert found == (replaced if renames == 2 else {"models/m/data": b"old"})
