@@ -44,7 +44,7 @@ _LINK = re.compile(
     r"(!?)\[([^\[\]\n]{0,300})\]\((?:[a-z]+:|[./#]|[\w-]+[./])(?:[^()\n]|\(\w*\)){0,500}\)"
 )
 _STARRED = re.compile(r"(\*(?<![\w*]\*)\*{0,2})([^\W_](?:[^*\n]{0,300}[^\s*])?)\1(?![\w*])")
-_HEADING_MARK = re.compile(r"^#{1,6} (?=\D)", re.MULTILINE)
+_HEADING_MARK = re.compile(r"^(?:#{2,6} |# (?=\D))", re.MULTILINE)
 
 
 def is_web_page(opening: str) -> bool:
@@ -56,7 +56,7 @@ def without_formatting(text: str) -> str:
     """Without the HTML and Markdown that are left in prose. Every word stays on its line."""
     if "<" in text:
         text = _BLOCK_TAG.sub(" ", _INLINE_TAG.sub("", text))
-    if "](" in text:
+    for _ in range(2 * ("](" in text)):  # a link may hold an image
         text = _LINK.sub(lambda link: "" if link[1] else link[2], text)
     if "# " in text:
         text = _HEADING_MARK.sub("", text)

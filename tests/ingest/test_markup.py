@@ -131,7 +131,7 @@ def test_other_documents_in_doc_tags_may_be_wrapped():
         ' <!-- red --><img src="b.png"> ball&#x2E;',
         "The **miller** sold *the flour*, and ***left***. The boy kicked *a* ball.",
         "## The [miller](https://a.example/Mill_(grain)) sold the flour, and left.\n\n"
-        'The boy kicked ![red](img/b.png) a [ball](#toys "Toys").',
+        'The boy kicked [![red](b.png)](/b) a [ball](#toys "Toys").',
     ],
 )
 def test_html_and_markdown_leave_the_clean_sentences(text):
