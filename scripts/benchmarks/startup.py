@@ -3,17 +3,18 @@
     python scripts/benchmarks/startup.py [MODEL]
 
 Each command takes turns with `python -c "import numpy, scipy, pyarrow"`, and the medians of their
-wall times are compared.
+processor times are compared.
 """
 
 import argparse
 import csv
+import os
 import random
+import resource
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -27,8 +28,9 @@ ROUNDS = 5
 
 
 def against_start_up(title: str, arguments: Sequence[str | Path], limit: int) -> None:
+    commands: list[Sequence[str | Path]] = [[*SDDM, *arguments], START_UP]
     # The first round is not counted: it fills the disk cache and compiles the modules.
-    rounds = [(_seconds([*SDDM, *arguments]), _seconds(START_UP)) for _ in range(ROUNDS + 1)][1:]
+    rounds = [[*map(processor_seconds, commands)] for _ in range(ROUNDS + 1)][1:]
     ours, theirs = (statistics.median(times) for times in zip(*rounds, strict=True))
     print(
         f"sddm {title}: {ours:.2f} s, {ours / theirs:.1f} times the start-up of {theirs:.2f} s "
@@ -37,12 +39,14 @@ def against_start_up(title: str, arguments: Sequence[str | Path], limit: int) ->
     )
 
 
-def _seconds(command: Sequence[str | Path]) -> float:
-    start = time.perf_counter()
-    result = subprocess.run(command, capture_output=True, text=True)
+def processor_seconds(command: Sequence[str | Path]) -> float:
+    """An installed package has its bytecode, so this one may write its own."""
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    result = subprocess.run(command, capture_output=True, text=True, env=environment)
     if result.returncode:
         sys.exit(result.stderr)
-    return time.perf_counter() - start
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - start
 
 
 def common_words(model: str) -> tuple[list[str], list[str]]:

@@ -7,12 +7,10 @@ The times are the processor's, and include starting each command.
 
 import argparse
 import random
-import resource
-import subprocess
 import tempfile
 from pathlib import Path
 
-from scripts.benchmarks.startup import SDDM, common_words
+from scripts.benchmarks.startup import SDDM, common_words, processor_seconds
 from sddm.lexicon.phrases import inflected
 
 FRAMES = [
@@ -37,10 +35,9 @@ def main() -> None:
     seconds = {}
     with tempfile.TemporaryDirectory() as scratch:
         (table := Path(scratch, "items.csv")).write_text("\n".join(["sentence", *rows]), "utf-8")
+        output = Path(scratch, "out.csv")
         for command in ("score", "words"):
-            start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-            subprocess.run([*SDDM, command, model, table, "-o", f"{scratch}/out.csv"], check=True)
-            seconds[command] = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - start
+            seconds[command] = processor_seconds([*SDDM, command, model, table, "-o", output])
     score, words = seconds.values()
     print(f"score: {score:.1f} s; words: {words:.1f} s, {words / score:.1f} times (limit 10)")
 
