@@ -98,7 +98,7 @@ class StoredExamples:
 
 def _counts_of(model: Folder) -> Folder:
     made_from = model.manifest.made_from
-    if not made_from.get("examples"):
+    if not (made_from.get("examples") and "counts" in made_from):
         raise SddmError(
             f"{model.name} was built with no examples; a run keeps them for a model of your own "
             "corpus, unless its configuration has examples = 0"
