@@ -16,7 +16,7 @@ from sddm.sheets.rating_columns import columns_of
 from sddm.sheets.table import Table
 
 _PROSE = re.compile(r"(?i)\b(the|an?) \w|[a-z][.?!]\W?\Z|\A([^\d\s]+ ){3}\D+\Z")
-_DELIMITER = re.compile(r"\t|[,;](?![ \"”’]|\d{3}\b|$)|\d,")
+_DELIMITER = re.compile(r"\t|[,;](?![ \"”’]|\d{3}\b|$)|\d,|\"[,;]\"")
 
 
 def without_header(grids: list[Grid], name: str, layout: Layout, rated: bool) -> Table:
