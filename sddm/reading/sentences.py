@@ -23,6 +23,7 @@ from sddm.reading.trees import last_of
 
 MAX_CHARACTERS = 20_000
 _BATCH_TEXTS = 5000
+_NO_SENTENCE = "there is no sentence"
 _IN_PHRASE = ("det", "amod", "compound", "nummod", "nmod:poss", "flat")
 
 
@@ -64,8 +65,8 @@ class Reading:
 def read_sentences(texts: Sequence[object], annotator: Annotator | None = None) -> list[Reading]:
     """A reading of each text, which depends on that text alone. A text may be several sentences."""
     strings = [text if isinstance(text, str) else "" for text in texts]
-    distinct = [text for text in dict.fromkeys(strings) if len(text) <= MAX_CHARACTERS]
-    readings: dict[str, Reading] = {}
+    distinct = [text for text in dict.fromkeys(strings) if 0 < len(text) <= MAX_CHARACTERS]
+    readings = {"": Reading(reason=_NO_SENTENCE)}  # most stimuli have no context
     for start in range(0, len(distinct), _BATCH_TEXTS):
         batch = distinct[start : start + _BATCH_TEXTS]
         readings.update(zip(batch, _read(batch, annotator or _packaged()), strict=True))
@@ -168,7 +169,7 @@ class _Words:
 
     def _why_none(self, start: int, end: int) -> str:
         if not any(map(str.isalpha, "".join(self.forms[start:end]))):
-            return "there is no sentence"
+            return _NO_SENTENCE
         if len(verbs := np.flatnonzero(self.tokens.predicate[start:end])):
             return f'no noun was found as an argument of "{self.forms[start + verbs[0]]}"'
         if "be" in self.lemmas[start:end]:
