@@ -7,6 +7,7 @@ True
 """
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 from sddm.core.errors import SddmError
@@ -37,6 +38,9 @@ __all__ = [
     "load",
 ]
 _HOMES = {"build": "building", "Summary": "building", "Sentence": "text", "lists": "study"}
+
+# ONNX Runtime's official builds report to Microsoft, unless this is set before they are loaded.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 
 def __getattr__(name: str) -> Any:
