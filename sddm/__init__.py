@@ -15,15 +15,25 @@ from sddm.core.errors import SddmError
 if TYPE_CHECKING:
     from sddm.api.building import Summary, build
     from sddm.api.model import Explanation, Fit, Model, Sketch, load
-    from sddm.api.results import Check, Citation, Evaluation, Matches, Matrix
-    from sddm.api.study import lists
+    from sddm.api.results import (
+        Alternatives,
+        Check,
+        Citation,
+        Evaluation,
+        FillerMap,
+        Matches,
+        Matrix,
+    )
+    from sddm.api.study import lists, revise
     from sddm.api.text import Sentence, label
 
 __all__ = [
+    "Alternatives",
     "Check",
     "Citation",
     "Evaluation",
     "Explanation",
+    "FillerMap",
     "Fit",
     "Matches",
     "Matrix",
@@ -36,8 +46,15 @@ __all__ = [
     "label",
     "lists",
     "load",
+    "revise",
 ]
-_HOMES = {"build": "building", "Summary": "building", "Sentence": "text", "lists": "study"}
+_HOMES = {
+    "build": "building",
+    "Summary": "building",
+    "Sentence": "text",
+    "lists": "study",
+    "revise": "study",
+}
 
 # ONNX Runtime's official builds report to Microsoft, unless this is set before they are loaded.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

@@ -19,7 +19,7 @@ from sddm.scoring.sketch import Sketch, sketch
 from sddm.scoring.stimuli import StimulusFit, score_events, score_stimuli
 
 if TYPE_CHECKING:
-    from sddm.api.results import Matches, Matrix
+    from sddm.api.results import Alternatives, FillerMap, Matches, Matrix
 
 __all__ = ["Explanation", "Fit", "Model", "Ranking", "Sketch", "StimulusFit", "load"]
 
@@ -132,6 +132,21 @@ class Model(TableMethods):
         criteria = Criteria(want, like, zipf_within, length_within)
         return match(model, self._event(verb, role, noun, given), n, criteria)
 
+    def alternatives(
+        self,
+        sentence: str,
+        noun: str,
+        n: int = 5,
+        *,
+        occurrence: int = 1,
+        scorer: str | None = None,
+    ) -> "Alternatives":
+        """Up to n nouns of the same kind that make the sentence better, and n worse."""
+        from sddm.study.alternatives import alternatives
+
+        model = self._tensor("finding other nouns", scorer, n)
+        return alternatives(model, as_text(sentence), as_text(noun), n, occurrence)
+
     def verbs(
         self,
         noun: str,
@@ -185,6 +200,21 @@ class Model(TableMethods):
         found = list_fillers(model, as_text(verb), as_text(role), n, context, order)
         self._warn_if_alone(found.notes)
         return found
+
+    def filler_map(
+        self,
+        verb: str,
+        role: str,
+        n: int = 40,
+        *,
+        given: GivenNouns = None,
+        scorer: str | None = None,
+    ) -> "FillerMap":
+        """The n nouns of highest fit, each with a place that is near those like it."""
+        from sddm.study.filler_map import filler_map
+
+        model = self._tensor("a map of fillers", scorer, n)
+        return filler_map(model, as_text(verb), as_text(role), n, as_given(given))
 
     def neighbours(self, word: str, n: int = 10) -> list[tuple[str, float]]:
         """The n nearest words of the same class, each with its cosine. A bare word is a noun."""

@@ -13,14 +13,16 @@ from sddm.evaluate.agreement import Agreement, Figures
 from sddm.evaluate.records import item_table
 from sddm.models.model import FitModel
 from sddm.sheets.write import check_page, write_file
+from sddm.study.alternatives import Alternatives
 from sddm.study.cite import Citation
+from sddm.study.filler_map import FillerMap
 from sddm.study.findings import Findings
 from sddm.study.match import Matches
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-__all__ = ["Check", "Citation", "Evaluation", "Matches", "Matrix"]
+__all__ = ["Alternatives", "Check", "Citation", "Evaluation", "FillerMap", "Matches", "Matrix"]
 
 
 class Matrix(NamedTuple):

@@ -12,6 +12,7 @@ from sddm.cli.console import as_flag, spell_out_what_is_lacking
 # The lines of `sddm --help`, which fits 80 × 24, each with its commands' module in this folder.
 JOBS = {
     "Ask": {
+        "serve": ("serve", "open a page in your browser"),
         "fit": ("questions", "how well nouns fit a role of a verb"),
         "explain": ("questions", "why a noun has its fit"),
         "read": ("questions", "a sentence's arguments, and the fit of each"),

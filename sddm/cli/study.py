@@ -3,7 +3,6 @@
 import gc
 from dataclasses import asdict
 from pathlib import Path
-from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -217,7 +216,4 @@ def cite(model: str, as_json: bool, **how: Any) -> None:
     if as_json:
         print_json(asdict(found))
         return
-    also = found.matching and f"[If you used check or match:] {found.matching}"
-    for paragraph in filter(None, [found.methods, also]):
-        click.echo(fill(paragraph, 80, break_on_hyphens=False) + "\n")
-    click.echo(found.bibtex, nl=False)
+    click.echo(found.to_text(), nl=False)

@@ -13,9 +13,9 @@ class Axis(NamedTuple):
     ticks: list[float]
 
     @classmethod
-    def over(cls, values: list[float]) -> "Axis":
+    def over(cls, values: list[float], steps: int = 6) -> "Axis":
         low, high = min(values), max(values)
-        rough = (high - low or 1) / 6
+        rough = (high - low or 1) / steps
         power = 10 ** math.floor(math.log10(rough))
         step = next(power * m for m in (1, 2, 5, 10) if power * m >= rough)
         first = math.floor(low / step)
@@ -27,23 +27,28 @@ class Axis(NamedTuple):
         return min(max((value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]), 0), 1)
 
 
+class CheckView:
+    """What the macros of findings.html draw from."""
+
+    def __init__(self, result: Findings) -> None:
+        self.result = result
+        self.labels = [mean.condition for mean in result.conditions]
+        self.measure = "rating" if result.norms else "fit"
+        self.predicts = any(mean.predicted_rating is not None for mean in result.conditions)
+        self.colours = dict(zip(self.labels, cycle(COLOURS)))
+        self.flagged = {one.item: one for one in result.flagged}
+        values = (x for item in result.items for x in item.values.values() if x is not None)
+        self.axis = Axis.over(list(values))
+        shortfalls = any(one.shortfall for one in result.intended)
+        self.has_faults = bool(result.flagged or result.confounds or shortfalls)
+
+    @staticmethod
+    def around(text: str, word: str) -> tuple[str, str, str]:
+        """The text before the word's last use, the word as it is there, and the rest."""
+        found = list(re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", text, re.IGNORECASE))
+        start, end = found[-1].span() if word and found else (0, 0)
+        return text[:start], text[start:end], text[end:]
+
+
 def findings_page(result: Findings) -> bytes:
-    labels = [mean.condition for mean in result.conditions]
-    return fill(
-        "check.html",
-        result=result,
-        labels=labels,
-        measure="rating" if result.norms else "fit",
-        predicts=any(mean.predicted_rating is not None for mean in result.conditions),
-        around=_around,
-        colours=dict(zip(labels, cycle(COLOURS))),
-        flagged={one.item: one for one in result.flagged},
-        axis=Axis.over([x for item in result.items for x in item.values.values() if x is not None]),
-    )
-
-
-def _around(text: str, word: str) -> tuple[str, str, str]:
-    """The text before the word's last use, the word as it is there, and the rest."""
-    found = list(re.finditer(rf"(?<!\w){re.escape(word)}(?!\w)", text, re.IGNORECASE))
-    start, end = found[-1].span() if word and found else (0, 0)
-    return text[:start], text[start:end], text[end:]
+    return fill("check.html", view=CheckView(result), result=result)

@@ -2,10 +2,10 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import groupby
 from statistics import fmean, stdev
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sddm.core.errors import SddmError
 from sddm.core.options import option
@@ -100,16 +100,37 @@ def courses_page(followed: Followed, conditions: list[str]) -> bytes:
         counts=Counter(conditions),
         examples=examples,
         styles={c: divmod(place, len(COLOURS)) for place, c in enumerate(examples)},
-        colours=COLOURS,
         panels=panels,
     )
 
 
-def _mean(values: list[float]) -> Mean:
-    from scipy.special import stdtrit
+def word_panels(rows: Sequence[Mapping[str, Any]]) -> tuple[list[Region], list[Panel]]:
+    """One text's words, from its rows in the table of words, and a panel for each scale."""
+    words, panels = [Region(row["position"], row["text"]) for row in rows], []
+    for title, names, ticks in (
+        ("Rating so far", ["predicted_rating"], [1.0, 3, 5, 7]),
+        ("Revision and conflict, in bits", ["revision", "conflict"], []),
+        ("Surprisal, in bits", ["surprisal"], []),
+    ):
+        lines = {
+            name.replace("_", " "): {
+                word: _mean([row[name]])
+                for word, row in zip(words, rows, strict=True)
+                if row.get(name) is not None
+            }
+            for name in names
+        }
+        if values := [mean.value for line in lines.values() for mean in line.values()]:
+            axis = Axis(ticks) if ticks else Axis.over([0, 2, *values], steps=3)
+            panels.append(Panel(title, "", lines, axis))
+    return words, panels
 
+
+def _mean(values: list[float]) -> Mean:
     mean, count = fmean(values), len(values)
     if count == 1:
         return Mean(mean, None, None, count)
+    from scipy.special import stdtrit
+
     half = float(stdtrit(count - 1, 0.975)) * stdev(values) / math.sqrt(count)
     return Mean(mean, mean - half, mean + half, count)

@@ -1,5 +1,6 @@
 """Filling a page's template, in which users' text stays text."""
 
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
@@ -18,13 +19,21 @@ def p_value(p: float | None) -> str:
     return "" if p is None else "p < .001" if p < 0.001 else f"p = {p:.3f}".replace("0.", ".")
 
 
-def fill(template: str, **values: Any) -> bytes:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("sddm.report", "page"),
+@cache
+def environment(*packages: str) -> jinja2.Environment:
+    """For the templates in the folder `page` of the packages, which may use the reports' own."""
+    loaders = [jinja2.PackageLoader(name, "page") for name in (*packages, "sddm.report")]
+    found = jinja2.Environment(
+        loader=jinja2.ChoiceLoader(loaders),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"hundredths": hundredths, "p": p_value, "count": "{:,}".format}
-    return environment.get_template(template).render(values, version=version("sddm")).encode()
+    found.filters |= {"hundredths": hundredths, "p": p_value, "count": "{:,}".format}
+    found.globals |= {"version": version("sddm"), "COLOURS": COLOURS}
+    return found
+
+
+def fill(template: str, **values: Any) -> bytes:
+    return environment().get_template(template).render(values).encode()

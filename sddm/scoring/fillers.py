@@ -55,7 +55,7 @@ def list_fillers(
         raise SddmError(no_fillers(slot))
     top = list(islice((pair for pair in ranked if not is_offensive(pair[0])), n))
     if top != ranked[:n]:
-        notes.append(Note("slurs and obscenities are left out; `fit` scores any word"))
+        notes.append(Note("slurs and obscenities are left out, unless you ask for one"))
     counts = [filler.count for filler in with_counts(top, slot_counts(tensor, slot))]
     read = Note(f"read as {read_as(slot.verb, slot.links, None, slot.given)}")
     return Ranking(top, counts, by or "lmi", (read, *guesses, *notes))

@@ -18,6 +18,7 @@ class Mention:
     notes: Notes = ()  # for its fit, if it gets one
     is_lemma: bool = False  # its verb is, and so it is no form of another
     places: range | None = None  # of its head among the tokens, with any compound's first part
+    verb_place: int | None = None
 
 
 class Mentions(NamedTuple):

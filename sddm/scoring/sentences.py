@@ -118,6 +118,7 @@ def _mention(clause: Clause, argument: Argument, is_target: bool, tokens: Sequen
         notes=(as_person,) * (argument.kind == "name"),
         is_lemma=clause.form.lower() != clause.lemma,
         places=range(first, argument.place + 1),
+        verb_place=clause.place,
     )
 
 

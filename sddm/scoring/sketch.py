@@ -113,7 +113,7 @@ def _choose_word(tensors: list[Tensor], text: str) -> tuple[str, list[str]]:
         sizes.update(tensor.store.sizes(notes))
     if not +sizes:
         names = " or ".join(tensor.name for tensor in tensors)
-        raise SddmError(f'"{text}" is no verb or noun that has weights in {names}')
+        raise SddmError(f'"{text}" is no verb or noun that was counted for {names}')
     word, *others = (word for word, _ in (+sizes).most_common())
     return word, notes.get(word, []) + [f"this is {word}; there is also {o}" for o in others]
 

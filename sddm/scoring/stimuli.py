@@ -1,7 +1,7 @@
 """The one path from stimuli to fits: read each into events, ask the model, and combine."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 
 from sddm.core.errors import SddmError
@@ -46,6 +46,9 @@ class StimulusFit:
     fit: Fit
     arguments: list[ArgumentFit]
     focus: ArgumentFit | None = None  # the weakest of those that make its role fit
+    mentions: Mentions | None = field(
+        default=None, repr=False, compare=False
+    )  # `arguments`, as read
 
     @property
     def weakest(self) -> ArgumentFit | None:
@@ -87,7 +90,7 @@ def score_stimuli(
             fit = model.rater.mixed(fit, opinions[one.passage], one.unseen if counts else None)
         if fit.value is not None:
             fit = fit.noting(*one.notes)
-        results.append(StimulusFit(stimulus.text, fit, arguments, _weakest(focus)))
+        results.append(StimulusFit(stimulus.text, fit, arguments, _weakest(focus), one))
     return _with_surprisals(model, stimuli, read, results) if model.language_model else results
 
 

@@ -3,8 +3,10 @@
 import csv
 import io
 import json
+import os
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from sddm.core.errors import SddmError
@@ -29,12 +31,28 @@ _GUARDED = re.compile(r"'\s*[=+\-@]")
 _QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*')
 
 
-def read_grids(path: Path, sheet: str | None = None, encoding: str | None = None) -> Iterator[Grid]:
+@dataclass(frozen=True)
+class HeldFile:
+    """A file's bytes in memory, such as an upload's. Its name is only for messages."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def read_grids(
+    source: str | os.PathLike[str] | HeldFile, sheet: str | None = None, encoding: str | None = None
+) -> Iterator[Grid]:
     """Each sheet of a workbook, or a text file unsplit and split at each delimiter it holds."""
-    if path.is_dir() or not path.exists():
+    if isinstance(source, HeldFile):
+        path, data = Path(source.name), source.data
+    elif (path := Path(source)).is_dir() or not path.exists():
         raise SddmError(f"{path} is a folder" if path.is_dir() else f"{path}: no such file")
-    with path.open("rb") as file:
-        data = file.read(limits.MAX_BYTES + 1)
+    else:
+        with path.open("rb") as file:
+            data = file.read(limits.MAX_BYTES + 1)
     if len(data) > limits.MAX_BYTES:
         raise SddmError(f"{path} is over the limit of {limits.MAX_BYTES // 10**6} MB; split it")
     if kind_of(data) == ZIP:

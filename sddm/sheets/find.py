@@ -13,7 +13,7 @@ from sddm.sheets.body import check_commas, same_text, survey_lines, table_under
 from sddm.sheets.columns import SAMPLE_ROWS, Header, MissingColumn, fold
 from sddm.sheets.content import without_header
 from sddm.sheets.exports import as_answers
-from sddm.sheets.files import read_grids
+from sddm.sheets.files import HeldFile, read_grids
 from sddm.sheets.frames import as_arrow
 from sddm.sheets.grid import Cell, FrameRow, Grid, Row, filled, text_of, usual_width
 from sddm.sheets.layout import Columns, Layout
@@ -28,10 +28,10 @@ _FOR_EVENTS = ("verb_column", "noun_column", "role_column", "role", "target", "g
 def read_table(source: Any, layout: Layout, *, rated: bool, name: str | None = None) -> Table:
     """Read stimuli or, if `rated`, ratings, from a file's path or a table in memory."""
     layout = _checked(layout)
-    if isinstance(source, str | os.PathLike):
+    if isinstance(source, str | os.PathLike | HeldFile):
         name = name or str(source)
         table = replace(
-            _among(_grids(source, name, layout), name, layout, rated), path=Path(source)
+            _among(_grids(source, name, layout), name, layout, rated), path=_path(source)
         )
     else:
         table = _in_memory(source, layout)
@@ -55,7 +55,7 @@ def read_table(source: Any, layout: Layout, *, rated: bool, name: str | None = N
 
 def read_headed(source: Any, layout: Layout, heads: Callable[[Header], object], what: str) -> Table:
     """A table of any columns, under the first row that `heads` takes for its header."""
-    if not isinstance(source, str | os.PathLike):
+    if not isinstance(source, str | os.PathLike | HeldFile):
         return _in_memory(source, layout)
     name = str(source)
     for grid in (grid for grid in _grids(source, name, layout) if grid.delimiter != " "):
@@ -63,12 +63,16 @@ def read_headed(source: Any, layout: Layout, heads: Callable[[Header], object], 
             if heads(Header(cells, [], layout)):
                 rows, above = grid.rows[place + 1 :], grid.rows[:place]
                 table = table_under(cells, rows, above, Columns({}), grid, name, layout)
-                return replace(table, path=Path(source))
+                return replace(table, path=_path(source))
     raise MissingColumn(f"{name} has no header with {what}")
 
 
-def _grids(source: str | os.PathLike[str], name: str, layout: Layout) -> Iterator[Grid]:
-    grids = read_grids(Path(source), layout.sheet, layout.encoding)
+def _path(source: str | os.PathLike[str] | HeldFile) -> Path | None:
+    return None if isinstance(source, HeldFile) else Path(source)
+
+
+def _grids(source: str | os.PathLike[str] | HeldFile, name: str, layout: Layout) -> Iterator[Grid]:
+    grids = read_grids(source, layout.sheet, layout.encoding)
     return (as_answers(grid, name, layout) for grid in grids)
 
 

@@ -162,7 +162,7 @@ def _read(
 
 
 def _fits(scored: Scored, design: Design, notes: list[str]) -> np.ndarray:
-    values, where = [fit.value for fit in scored.fits], "`score` gives a note on each"
+    values, where = [fit.value for fit in scored.fits], "the scored table has a note on each"
     notes += [*doubt_notes(scored.table.name, scored.fits, "rows", where), *guesses(scored)]
     notes += uncounted(scored, design)
     if scored.model.gives_probabilities:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import PurePath
+from textwrap import fill
 from typing import Any
 
 from sddm.count.roles import READER
@@ -63,6 +64,11 @@ class Citation:
     methods: str
     matching: str | None  # a further sentence, for a study that used `check` or `match`
     bibtex: str
+
+    def to_text(self) -> str:
+        also = self.matching and f"[If you used check or match:] {self.matching}"
+        paragraphs = (fill(p, 80, break_on_hyphens=False) for p in (self.methods, also) if p)
+        return "\n\n".join([*paragraphs, self.bibtex])
 
 
 def cite(model: FitModel, norms: Any = None) -> Citation:

@@ -33,7 +33,7 @@ _DESIGN = re.compile(
     r"(item|list|set|block|group|version|session|exp|experiment|cond|condition|factor|voice|frame)"
     r"s? ?(id|no|nr|number|\d)?"
 )
-_MEASURE = re.compile(
+MEASURE = re.compile(
     r"\b(ratings?|score|response|answer|judge?ment|cloze|freq\w*|zipf|length|rt|surprisal|"
     r"used|weakest|reason|matched|match)\b"
 )
@@ -130,7 +130,7 @@ def _noun_place(table: Table) -> int:
     return place
 
 
-def _measures(table: Table) -> set[int]:
+def measure_columns(table: Table) -> set[int]:
     """The columns that may say something of a row's own word: any numbers but the design's."""
     read = {*table.columns.at.values(), *table.columns.given.values(), *table.columns.later_regions}
     header = Header(table.header, table.rows, table.layout)
@@ -139,8 +139,7 @@ def _measures(table: Table) -> set[int]:
         for place, name in enumerate(header.names)
         if place not in read and not _DESIGN.fullmatch(name)
         if text_of(table.header[place]) not in Found._fields
-        if _MEASURE.search(name)
-        or any(_NUMERAL.match(text_of(row[place])) for _, row in table.rows)
+        if MEASURE.search(name) or any(_NUMERAL.match(text_of(row[place])) for _, row in table.rows)
     }
 
 
@@ -154,7 +153,7 @@ def _with_condition(
     place, items = table.place(column), table.place(item)
     if place in (items, _noun_place(table)):
         raise SddmError(f"{option('fill')} needs the column of conditions, not of items or nouns")
-    measures = _measures(table) - {place, items}
+    measures = measure_columns(table) - {place, items}
     if measures:
         names = ", ".join(f'"{text_of(table.header[at])}"' for at in sorted(measures))
         notes.append(f"{table.name}: left {names} empty in new rows, as measures of the old word")

@@ -9,6 +9,7 @@ from more_itertools import chunked
 
 from sddm.core.errors import SddmError
 from sddm.core.events import Event
+from sddm.core.progress import with_progress
 from sddm.lexicon.forms import tidy
 from sddm.lexicon.words import bare
 from sddm.models.tensor_model import TensorModel, with_tensor
@@ -103,7 +104,7 @@ def with_replacements(
     for fault in found:
         mends[fault.item] += fault.mend
     offered = {}
-    for item in sorted(mends)[:MAX_MENDED]:
+    for item in with_progress(sorted(mends)[:MAX_MENDED], "finding words for", "item"):
         # A word that is at fault in two conditions, active and passive say, is replaced in both.
         offers: dict[tuple[str, bool], list[Replacement]] = {}
         for condition, good, other, bar in dict.fromkeys(mends[item]):

@@ -38,6 +38,13 @@ def in_place_of(cell: Cell, old: str, new: str | None) -> Cell:
     return None if others else cell[: one.start()] + put(one) + cell[one.end() :]
 
 
+def in_span(text: str, start: int, end: int, new: str) -> str:
+    """The text with a noun in place of those characters, and its article to suit."""
+    found = in_place_of(f"{text[:start]}\0", "\0", new) or text[:start] + new
+    shown = new.capitalize() if text[start].isupper() else new
+    return found.removesuffix(new) + shown + text[end:]
+
+
 def with_noun(stimulus: Stimulus, old: str, new: str) -> Stimulus | None:
     if stimulus.events:
         return Stimulus.of(replace(stimulus.event, noun=new))

@@ -75,5 +75,5 @@ def guesses(scored: Scored) -> list[str]:
         for note in (note for note in fit.notes if note.kind not in _TOLD_ELSEWHERE):
             lines[note.text].add(line)
     told = [f"{lines_in_words(sorted(own))}: {text}" for text, own in lines.items()]
-    more = f"`score` shows {len(told) - _GUESSES} more guesses, in its column note"
+    more = f"the scored table has {len(told) - _GUESSES} more guesses, in its column note"
     return told[:_GUESSES] + [more] * (len(told) > _GUESSES)

@@ -14,6 +14,7 @@ from typing import Any
 
 from sddm.core.events import RATING_FIELDS, Fit
 from sddm.core.notes import Kind, Note
+from sddm.core.progress import with_progress
 from sddm.models.factors.context import TOP
 from sddm.models.factors.scale import Curve
 from sddm.models.parts import reading
@@ -60,10 +61,7 @@ class Rater:
                 raise ValueError(f"{name}: {error}") from error
 
     def opinions(self, passages: Iterable[Passage]) -> dict[Passage, Opinion]:
-        from tqdm import tqdm
-
-        distinct = dict.fromkeys(passages)
-        bar = tqdm(distinct, "rating", leave=False, unit="text", delay=3, disable=None)
+        bar = with_progress(dict.fromkeys(passages), "rating", "text")
         return {passage: self._network.opinion(passage) for passage in bar}
 
     def mixed(self, by_roles: Fit, opinion: Opinion, unseen: int | None) -> Fit:
