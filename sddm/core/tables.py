@@ -122,5 +122,28 @@ def sum_counts(tables: Sequence[pa.Table]) -> pa.Table:
     """One row for each distinct value of the columns other than `count`, with the counts added."""
     table = pa.concat_tables(tables)
     keys = [name for name in table.column_names if name != "count"]
+    if len(keys) == 2 and all(pa.types.is_dictionary(table[key].type) for key in keys):
+        return _sum_cells(table, keys).select(table.column_names)
     summed = table.group_by(keys, use_threads=False).aggregate([("count", "sum")])
     return summed.rename_columns({"count_sum": "count"}).select(table.column_names)
+
+
+def _sum_cells(table: pa.Table, keys: list[str]) -> pa.Table:
+    """Two dictionaries' numbers are the cells of a sparse matrix, which SciPy sums far faster."""
+    from scipy.sparse import coo_array
+
+    coded = [table[key].combine_chunks() for key in keys]
+    shape = [len(column.dictionary) + 1 for column in coded]
+    places = tuple(column.indices.to_numpy() for column in coded)
+    cells = coo_array((table["count"].to_numpy(), places), shape).tocsr().tocoo()
+    pairs = zip((cells.row, cells.col), coded, strict=True)
+    columns = [coded_as(numbers, column.dictionary) for numbers, column in pairs]
+    return pa.table([*columns, cells.data], [*keys, "count"])
+
+
+def coded_as(numbers: np.ndarray, names: pa.Array) -> pa.DictionaryArray:
+    """The names of these numbers, with a dictionary of no others."""
+    used = np.zeros(len(names), bool)
+    used[numbers] = True
+    renumbered = (used.cumsum(dtype=np.int32) - 1)[numbers]
+    return pa.DictionaryArray.from_arrays(renumbered, names.filter(used), safe=False)

@@ -3,6 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
+from sddm.core.tables import coded_as
 from sddm.lexicon.words import PERSONAL_PRONOUNS
 from sddm.reading.tokens import Tokens
 
@@ -10,7 +11,10 @@ REACH = 8  # in nouns and verbs
 
 
 def count_nearby(tokens: Tokens) -> pa.Table:
-    """(word, other, count), in both orders. Names and pronouns are passed over."""
+    """(word, other, count), in both orders. Names and pronouns are passed over.
+
+    These outnumber all else that is counted, so the words are kept as numbers, with a dictionary.
+    """
     common = tokens.tagged(("NN", "NNS")) & ~tokens.lemmas.among(*PERSONAL_PRONOUNS)
     places = np.flatnonzero(tokens.content & (tokens.predicate | common))
     sentences = tokens.starts.searchsorted(places, "right")
@@ -21,5 +25,5 @@ def count_nearby(tokens: Tokens) -> pa.Table:
         left, right = words[:-step][kept], words[step:][kept]
         found += [left * size + right, right * size + left]
     pairs, counts = np.unique(np.concatenate(found), return_counts=True)
-    word, other = map(tokens.words.names.take, np.divmod(pairs, max(size, 1)))
+    word, other = (coded_as(codes, tokens.words.names) for codes in np.divmod(pairs, max(size, 1)))
     return pa.table({"word": word, "other": other, "count": counts})

@@ -7,7 +7,7 @@ from functools import partial
 import pyarrow as pa
 from pyspark import RDD
 
-from sddm.core.tables import sum_counts
+from sddm.core.tables import coded_as, sum_counts
 from sddm.store.layout import split_by_number, split_into_buckets
 
 _WORTH_SUMMING_BYTES = 8 << 20
@@ -19,7 +19,12 @@ Gathered = tuple[tuple[int, str], list[pa.Table]]
 
 
 def pack(table: pa.Table) -> bytes:
-    """Pickle would take the whole table that a slice was cut from."""
+    """Pickle would take the whole table that a slice was cut from, and Arrow its dictionaries."""
+    for place, field in enumerate(table.schema):
+        if pa.types.is_dictionary(field.type):
+            column = table[place].combine_chunks()
+            own = coded_as(column.indices.to_numpy(), column.dictionary)
+            table = table.set_column(place, field.name, own)
     sink = pa.BufferOutputStream()
     with pa.ipc.new_stream(sink, table.schema, options=_COMPRESSED) as writer:
         writer.write_table(table)
@@ -39,7 +44,7 @@ def by_bucket(
     table: pa.Table, key: str, buckets: int, kind: str, first: int = 0
 ) -> Iterator[Blocks]:
     """By a hash of the column `key` or, if it holds numbers, by their remainders."""
-    if table[key].type == pa.string():
+    if not pa.types.is_integer(table[key].type):
         return keyed(split_into_buckets(table, table[key], buckets), kind, first)
     return keyed(split_by_number(table, table[key].to_numpy() % buckets, buckets), kind, first)
 

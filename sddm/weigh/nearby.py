@@ -11,10 +11,14 @@ from sddm.store.layout import NEAR, WEIGHTS
 from sddm.weigh.association import Marginals
 
 MOST_NEARBY = 1_000  # for one word, so that the table's size is bounded by the vocabulary's
+_OBSERVED = pa.schema({"word": "string", "other": "string", "count": "int64"})
 
 
 def observe_nearby(nearby: pa.Table, words: pa.Array) -> pa.Table:
-    return nearby.filter(pc.and_(pc.is_in(nearby["word"], words), pc.is_in(nearby["other"], words)))
+    """The rows whose words are both in the vocabulary, as plain text."""
+    coded = (nearby[place].combine_chunks().dictionary_encode() for place in ("word", "other"))
+    known = (pc.is_in(column.dictionary, words).take(column.indices) for column in coded)
+    return nearby.filter(pc.and_(*known)).cast(_OBSERVED)
 
 
 def weigh_nearby(observed: pa.Table, marginals: Marginals) -> pa.Table:

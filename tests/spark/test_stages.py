@@ -162,6 +162,22 @@ def test_blocks_add_up_whenever_they_are_summed(monkeypatch, worth_summing):
     assert summed.to_pydict() == {"word": ["a", "b"], "count": [5, 4]}
 
 
+def test_words_kept_as_numbers_add_up_whatever_their_dictionaries():
+    from sddm.core.tables import sum_counts
+    from sddm.spark import blocks
+
+    def coded(words, others):
+        columns = [pa.array(text.split()).dictionary_encode() for text in (words, others)]
+        return pa.table([*columns, [2**40] * len(columns[0])], ["word", "other", "count"])
+
+    first, second = coded("a b a z", "x y x z"), coded("b a", "y y")
+    parts = blocks.unpack(map(blocks.pack, (first[:3], first[:0], second)))
+    assert parts[0]["word"].chunk(0).dictionary.to_pylist() == ["a", "b"]
+    summed = sorted(tuple(row.values()) for row in sum_counts(parts).to_pylist())
+    assert summed == [("a", "x", 2**41), ("a", "y", 2**40), ("b", "y", 2**41)]
+    assert not sum_counts([parts[1]])
+
+
 def test_a_verb_with_its_particle_is_a_word_of_the_balanced_vocabulary(project):
     off = "5\toff\toff\t_\tRP\t_\t2\tcompound:prt\t_\t_\t_\t*\n\n"
     peeled = [(agent, "peel", patient) for agent, _, patient in EVENTS[:20]]
