@@ -1,9 +1,10 @@
 """Fit the scale, the context and the ratings of a corpus's `best` scorer, in combined.json.
 
-    python scripts/train/combined.py MODEL
+    python scripts/train/combined.py MODEL OTHER...
 
-MODEL is a default model of general English. The scale is fitted to SP-10K, and context to DTFit's
-development rows. The proportions of the weights with nothing given are settings, and stay.
+Each is a default model of general English, of a different size. On MODEL, the scale is fitted to
+SP-10K and context to DTFit's development rows; the proportions of the weights with nothing given
+are settings, and stay. All together show how far fits rise with the size of the corpus.
 """
 
 import argparse
@@ -14,10 +15,10 @@ import numpy as np
 
 from scripts.train.english import rated
 from scripts.train.english.calibration import curves
-from scripts.train.english.weights import fit_effect, regress
+from scripts.train.english.weights import Features, fit_effect, regress, weighted
 from sddm.models.factors.combined import Combined
 from sddm.models.load import load
-from sddm.models.slots import Question
+from sddm.models.slots import BY_PREPOSITION_ONLY, Question
 from sddm.models.tensor_model import TensorModel, with_tensor
 from sddm.run.default_scorer import COMBINED
 
@@ -42,10 +43,17 @@ def fit_scale(scorer: Combined, questions: list[Question], values: np.ndarray) -
         scorer.weights[kind] = scaled
 
 
-def fit_context(scorer: Combined, questions: list[Question], values: np.ndarray) -> None:
-    alone = scorer.fits([Question(slot._replace(given=()), noun) for slot, noun in questions])
+def without_context(scorer: Combined, questions: list[Question]) -> np.ndarray:
+    return scorer.fits([Question(slot._replace(given=()), noun) for slot, noun in questions])
+
+
+def in_context(scorer: Combined, questions: list[Question]) -> Features:
     found = [scorer.in_context([slot], scorer.corpus.numbers([noun])) for slot, noun in questions]
-    features = {name: np.array([one[name].item() for one in found]) for name in found[0]}
+    return {name: np.array([one[name].item() for one in found]) for name in found[0]}
+
+
+def fit_context(scorer: Combined, questions: list[Question], values: np.ndarray) -> None:
+    alone, features = without_context(scorer, questions), in_context(scorer, questions)
     kept = ~np.isnan(features["topic"])
     effect, scorer.weights["context"] = fit_effect(
         alone[kept],
@@ -57,10 +65,30 @@ def fit_context(scorer: Combined, questions: list[Question], values: np.ndarray)
     scorer.effect = replace(effect, reversal_penalty=0)
 
 
+def fit_growth(models: list[TensorModel]) -> dict[str, float]:
+    """The rise of the mean fits and association, under the first model's weights, by ln(tokens)."""
+    weights, means = models[0].tensor.shared(Combined).weights, []
+    for model in models:
+        scorer = model.tensor.shared(Combined)
+        scorer.weights = weights
+        (_, triples), (_, events) = (covered(model, s) for s in (rated.alone(), rated.in_context()))
+        circumstances = [q for q in events if q.slot.role in BY_PREPOSITION_ONLY]
+        association = weighted(in_context(scorer, events), {"constant": 0, **weights["context"]})
+        fits = [without_context(scorer, some) for some in (triples, circumstances)]
+        means.append([np.nanmean(values) for values in (*fits, association)])
+    sizes = [model.manifest.tallies["tokens"] for model in models]
+    slopes = np.polyfit(np.log(sizes), means, 1)[0]
+    growth = dict(zip(("participants", "circumstances", "context"), slopes, strict=True))
+    return {"fitted_tokens": sizes[0], "least_tokens": min(sizes), **growth}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("model")
-    model = with_tensor(load(parser.parse_args().model), "fitting a scorer")
+    parser.add_argument("others", nargs="+", metavar="OTHER")
+    arguments = parser.parse_args()
+    names = arguments.model, *arguments.others
+    model, *others = (with_tensor(load(name), "fitting a scorer") for name in names)
     scorer = model.tensor.shared(Combined)
     scorer.weights = json.loads(COMBINED.read_bytes())["weights"]
     alone, questions = covered(model, rated.alone())
@@ -71,8 +99,9 @@ def main() -> None:
     rows = (zip(one.items, one.values, one.sets, strict=True) for one in (alone, events))
     both = rated.Rated.of([row for some in rows for row in some])
     ratings = {kind: asdict(curve) for kind, curve in curves(model, alone, both, None).items()}
-    settings = {"smoothing": scorer.smoothing, "weights": scorer.weights}
-    text = json.dumps({**settings, "effect": asdict(scorer.effect), "ratings": ratings})
+    settings: dict[str, object] = {"smoothing": scorer.smoothing, "weights": scorer.weights}
+    settings |= {"effect": asdict(scorer.effect), "growth": fit_growth([model, *others])}
+    text = json.dumps({**settings, "ratings": ratings})
     rounded = json.loads(text, parse_float=lambda number: round(float(number), 3))
     COMBINED.write_text(json.dumps(rounded, indent=1) + "\n")
 

@@ -15,6 +15,7 @@ from sddm.models.factors import update
 from sddm.models.factors.combined import Combined
 from sddm.models.factors.words import Words
 from sddm.models.parts import Files, settings_file
+from sddm.models.tensor.counts import CorpusCounts
 from sddm.models.tensor.weights import BASE, Tensor
 from sddm.store.folder import Folder, open_folder
 from sddm.store.manifest import MANIFEST, Manifest
@@ -22,10 +23,13 @@ from sddm.store.parquet import to_parquet
 
 # Chosen on SP-10K, DTFit's development rows and held-out recipes.
 TRUST = update.Trust(
-    weight=2.0,
-    prior=1.0,
+    usual_weight=0.3,
+    field_weight=2.3,
+    prior=0.5,
     steepness=0.45,
     sharpness=7.0,
+    by_frequency=0.3,
+    floor=-2.0,
     ceiling=11.0,
     half_uses=10.0,
     nearby_weight=0.3,
@@ -61,7 +65,20 @@ def joined(model: Tensor) -> Files:
         **{f"{BASE}/{name}": data for name, data in _files(base.store.folder)},
         **settings_file(update.FOLDER, update.VERSION, {"trust": asdict(TRUST)}),
         update.WORDS: to_parquet(words),
+        update.VERBS: to_parquet(pa.table({"excess": excess(model, base)})),
     }
+
+
+def excess(model: Tensor, base: Tensor) -> np.ndarray:
+    """The share of each verb's uses that the base's corpus, cut to this one's size, would lack.
+
+    In a field of its own, common verbs have other senses too. So none has less than the mean.
+    """
+    ours, theirs = (one.shared(CorpusCounts) for one in (model, base))
+    counts = np.array([[one.frequency.get(v, 0) for v in ours.verbs] for one in (ours, theirs)])
+    size = counts[0].sum() / sum(theirs.frequency[verb] for verb in theirs.verbs)
+    own = (1 - size * counts[1] / counts[0]).clip(0)
+    return own.clip(np.average(own, weights=counts[0])).round(2)
 
 
 def _files(folder: Folder) -> Iterator[tuple[str, bytes]]:

@@ -1,15 +1,18 @@
 """The driver's part of a model: what its scorers need worked out, and which is its default."""
 
 import json
+import math
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from sddm.data import DATA
+from sddm.lexicon.roles import ROLES
 from sddm.lexicon.words import is_verb
 from sddm.models.factors import combined, scale
 from sddm.models.parts import Files, settings_file
@@ -21,6 +24,7 @@ from sddm.models.tensor.weights import Tensor
 from sddm.run.base_model import joined
 from sddm.store.fetch import on_this_machine
 from sddm.store.folder import open_folder
+from sddm.store.layout import words_by_bucket
 from sddm.store.manifest import Manifest
 from sddm.store.outputs import seal
 from sddm.store.parquet import to_parquet
@@ -54,22 +58,47 @@ def with_scorers(draft: Place, manifest: Manifest) -> Manifest:
     return replace(manifest, contents=contents)
 
 
+def settings_for(tokens: int) -> dict[str, Any]:
+    """More text raises every count, and so every fit and association. This takes that rise off."""
+    settings = json.loads(COMBINED.read_bytes())
+    growth = settings.pop("growth")
+    steps = math.log(max(tokens, growth["least_tokens"]) / growth["fitted_tokens"])
+    for kind in ("participants", "circumstances"):
+        settings["weights"][kind]["constant"] -= growth[kind] * steps
+    settings["effect"]["neutral"] += growth["context"] * steps
+    return settings
+
+
 def _combined(model: Tensor) -> Files:
     from sddm.models.tensor.embedding import embed  # and SciPy with it
 
-    corpus, settings = model.shared(CorpusCounts), json.loads(COMBINED.read_bytes())
+    corpus, settings = (
+        model.shared(CorpusCounts),
+        settings_for(model.manifest.tallies.get("tokens", 0)),
+    )
     vectors = (embed(corpus) * combined.UNIT).round().astype(np.int8)
-    frequencies = np.array([corpus.frequency[noun] for noun in corpus.nouns])
     usual = usual_nearness(
-        vectors[: len(corpus.nouns)], frequencies, settings["smoothing"]["sharpness"]
+        vectors[: len(corpus.nouns)], corpus.noun_counts, settings["smoothing"]["sharpness"]
     )
     rows = pa.array([row.tobytes() for row in vectors], pa.binary(vectors.shape[1]))
-    table = pa.table({"vector": rows, "usual": np.append(usual, np.ones(len(corpus.verbs)))})
+    of_nouns = {"usual": usual, **_role_uses(corpus)}
+    padded = {name: np.pad(values, (0, len(corpus.verbs))) for name, values in of_nouns.items()}
+    table = pa.table({"vector": rows, **padded})
     return {
         **settings_file(scale.FOLDER, scale.VERSION, settings.pop("ratings")),
         **settings_file(combined.FOLDER, combined.VERSION, settings),
         combined.VECTORS: to_parquet(table, use_dictionary=False),
     }
+
+
+def _role_uses(corpus: CorpusCounts) -> dict[str, np.ndarray]:
+    """How often each noun had each named role. The counts are read a file at a time."""
+    tensor, size = corpus.tensor, len(corpus.nouns)
+    uses = np.zeros(len(ROLES) * size)
+    for verbs in words_by_bucket(corpus.verbs, tensor.store.buckets).values():
+        found = corpus.fillings([tensor.links.slot(verb, role) for verb in verbs for role in ROLES])
+        uses += np.bincount(found.slots % len(ROLES) * size + found.nouns, found.counts, len(uses))
+    return dict(zip(ROLES, uses.astype(np.int64).reshape(len(ROLES), size), strict=True))
 
 
 def usual_nearness(vectors: np.ndarray, frequencies: np.ndarray, sharpness: float) -> np.ndarray:

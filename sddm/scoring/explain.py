@@ -42,6 +42,7 @@ _SOURCES = {
     "constant": "the base: what any noun gets in this role",
     "seen": "counted sentences: this noun in this role of this verb",
     "corpus": "counted sentences: its likeness to the nouns in this role, and in like verbs'",
+    "role": "counted sentences: it seldom has this role, or is more often this verb's patient",
     "nearby": "counted sentences: those that have the verb too, and the company that both keep",
     "given": "counted sentences: how it goes with the given nouns",
     "pretrained": "a language model, word vectors, and its likeness to model-written examples",

@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from more_itertools import constrained_batches
+from more_itertools import constrained_batches, map_reduce
 
 from sddm.store.manifest import Manifest
 from sddm.store.parquet import OPTIONS
@@ -78,13 +78,18 @@ def bucket_of(word: str, buckets: int) -> int:
     return zlib.crc32(word.encode(errors="surrogatepass")) % buckets
 
 
+def words_by_bucket(words: Iterable[str], buckets: int) -> dict[int, list[str]]:
+    return map_reduce(words, lambda word: bucket_of(word, buckets))
+
+
 def bucket_name(bucket: int, part: str = "") -> str:
     return f"{part}/part-{bucket:05d}.parquet".lstrip("/")
 
 
 def split_into_buckets(table: pa.Table, keys: pa.ChunkedArray, buckets: int) -> list[pa.Table]:
     """The rows of every bucket, even an empty one, so that every bucket gets its file."""
-    words = keys.cast(pa.large_string()).combine_chunks().dictionary_encode()
+    text = keys if pa.types.is_dictionary(keys.type) else keys.cast(pa.large_string())
+    words = text.combine_chunks().dictionary_encode()
     of_word = [bucket_of(word, buckets) for word in words.dictionary.to_pylist()]
     return split_by_number(table, np.array(of_word, int)[words.indices.to_numpy()], buckets)
 

@@ -1,6 +1,5 @@
 """Reading a stored tensor, a few words at a time."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -197,9 +196,7 @@ class StoredTensor:
             self._need_counts()
         columns = columns or layout.PARTS[part].names
         text = [name for name in layout.text_columns(layout.PARTS[part]) if name in columns]
-        by_bucket = defaultdict(list)
-        for word in words or ():
-            by_bucket[layout.bucket_of(word, self.buckets)].append(word)
+        by_bucket = layout.words_by_bucket(words or (), self.buckets)
         for bucket in range(self.buckets) if words is None else sorted(by_bucket):
             with self.folder.parquet(layout.bucket_name(bucket, part), text) as file:
                 for index in range(file.num_row_groups):

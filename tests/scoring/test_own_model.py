@@ -14,7 +14,7 @@ from sddm.models.language.scorer import Answers
 from sddm.models.load import load
 from sddm.models.tensor import embedding
 from sddm.models.tensor.counts import CorpusCounts
-from sddm.run import default_scorer
+from sddm.run import base_model, default_scorer
 from sddm.weigh import Marginals, nearby
 from tests.scoring.small_corpus import build, counted
 from tests.store.kitchen import refusal, run
@@ -102,6 +102,30 @@ def test_a_fit_is_the_sum_that_the_docs_give(folder):
     assert scorer.table([slot], ["engine-n"]).item() == approx(fit)
 
 
+def test_only_the_heaviest_fillers_are_compared_with_a_noun(folder):
+    scorer = load(folder).scorer
+    slot, nouns = scorer.tensor.links.slot("pour-v", "patient"), ["wine-n", "flumpet-n"]
+    scorer.smoothing["most_fillers"] = 1
+    numbers = scorer.corpus.numbers(nouns)
+    by_roles, _ = np.hsplit(scorer.noun_vectors[numbers] / 127, 2)
+    with_wine = by_roles @ by_roles[0] / np.linalg.norm(by_roles[0])
+    assert scorer.alone([slot], numbers)["dense"][0] == approx(with_wine)
+
+
+def test_what_a_verb_acts_on_is_not_its_instrument(folder):
+    scorer = load(folder).scorer
+    slot, nouns = scorer.tensor.links.slot("stir-v", "instrument"), ["flour-n", "spoon-n"]
+    found = scorer.alone([slot], scorer.corpus.numbers(nouns))
+    uses = dict(zip(scorer.corpus.nouns, scorer.uses(slot).tolist(), strict=True))
+    tools = {"wine-n": 25, "pen-n": 10, "spoon-n": 6, "wrench-n": 6, "spatula-n": 3}
+    assert {noun: count for noun, count in uses.items() if count} == tools
+    by_chance = 30 * sum(tools.values()) / sum(scorer.corpus.frequency[noun] for noun in uses)
+    assert found["patient"][0] == approx([math.log(31), 0])
+    assert found["role"][0] == approx([-math.log1p(by_chance), 0])
+    flour, pen = scorer.table([slot], ["flour-n", "pen-n"])[0]
+    assert flour < pen
+
+
 @pytest.mark.parametrize("which", ["own", "joined"])
 def test_a_row_does_not_depend_on_the_others(folder, based, which):
     location = folder if which == "own" else based
@@ -149,7 +173,7 @@ def test_the_vectors_hold_a_bounded_part_of_any_corpus(folder, tmp_path, monkeyp
 
 
 def test_a_word_keeps_its_strongest_nearby_words(monkeypatch):
-    table = counted().nearby
+    table = nearby.observe_nearby(counted().nearby, counted().frequencies["word"].combine_chunks())
     marginals = Marginals.of(table, ("word",))
     rows = [r for r in nearby.weigh_nearby(table, marginals).to_pylist() if r["word"] == "cook-n"]
     monkeypatch.setattr(nearby, "MOST_NEARBY", 3)
@@ -163,6 +187,15 @@ def test_a_sample_gives_nearly_the_usual_nearness(monkeypatch):
     exact = default_scorer.usual_nearness(vectors, counts, 8)
     monkeypatch.setattr(default_scorer, "_DRAWS", 300)
     assert default_scorer.usual_nearness(vectors, counts, 8) == approx(exact, rel=0.1)
+
+
+def test_a_larger_corpus_needs_more_for_the_same_fit():
+    tiny, small, large, vast = map(default_scorer.settings_for, (10**3, 10**6, 10**8, 2 * 10**9))
+    assert tiny == small
+    for less, more in ((small, large), (large, vast)):
+        assert more["effect"]["neutral"] > less["effect"]["neutral"]
+        for kind in ("participants", "circumstances"):
+            assert more["weights"][kind]["constant"] < less["weights"][kind]["constant"]
 
 
 def test_a_model_keeps_its_own_settings_and_refuses_later_ones(folder, tmp_path):
@@ -204,6 +237,23 @@ def test_where_the_corpus_has_enough_it_takes_over(joined, english):
     told = joined.explain("deglaze", "patient", "pan")
     terms = {term.name: term.adds for term in told.terms}
     assert terms["yours"] > 0 and sum(terms.values()) == approx(told.fit.value)
+
+
+def test_a_corpus_weighs_little_where_it_is_like_the_bases_own(folder):
+    own, base = (load(name).tensor for name in (folder, "english"))
+    assert not base_model.excess(base, base).any()
+    excess = dict(zip(own.shared(CorpusCounts).verbs, base_model.excess(own, base), strict=True))
+    assert 1 == excess["deglaze-v"] >= excess["put-v"] > 0.9
+
+
+def test_the_weight_goes_by_the_excess(based, english):
+    def move(excess):
+        model = load(based)
+        model.scorer.update.excess["taste-v"] = excess
+        (fit,) = model.fits([Event("taste", "patient", "wine")])  # which was only poured
+        return fit.value - english.fit("taste", "patient", "wine").value
+
+    assert move(1) < 3 * move(0) < 0
 
 
 def test_the_corpuss_words_join_the_bases(joined, english):

@@ -1,13 +1,16 @@
 """The best scorer of a corpus alone: its counts and its vectors together, from 0 to 10.
 
     _combined/_settings.json    version, the weights, and the `ContextEffect`
-    _combined/vectors.parquet   for each noun and then each verb: vector (bytes), usual
+    _combined/vectors.parquet   for each noun and then each verb: vector (bytes), usual, and how
+                                often it had each of the named roles, under any verb
 
 fit = Σ weight · feature, with weights of their own for instruments and locations
     count     ln(1 + how often the noun filled the role)
+    patient   by how much the same is higher for the noun as the verb's patient, if it is
+    role      ln((O + 1) / (E + 1)) for the noun in this role of any verb, where that is below 0
     smoothed  ln of the role's nearness to the noun, over any role's. See `scorers/smoothed.py`
     dense     the noun's cosine with the role's fillers, in the half of the vectors from roles
-    rival     the same with the patients, for an agent, and with the agents, for a patient
+    rival     the same with the agents, for a patient, and else with the patients
     nearby    the weight of the verb and the noun for sharing sentences
     topic     their cosine in the half of the vectors that comes from shared sentences
 
@@ -34,6 +37,7 @@ from sddm.store.read import numbers
 FOLDER, VERSION = "_combined", 1
 VECTORS = f"{FOLDER}/vectors.parquet"
 UNIT = 127  # the length of half a vector. Products of bytes are exact, whatever else is asked
+_RIVALS = RIVALS | dict.fromkeys(BY_PREPOSITION_ONLY, "patient")
 _CELLS_AT_ONCE = 4_000_000
 
 Features = dict[str, np.ndarray]
@@ -62,6 +66,7 @@ class Combined(CountScorer):
             data = np.frombuffer(column.buffers()[1], np.int8, len(table) * column.type.byte_width)
             vectors = data.reshape(len(table), -1)
             self.usual = numbers(table["usual"].chunk(0))  # a noun's nearness to any filler
+            self._uses = {r: numbers(table[r].chunk(0))[: len(self.corpus.nouns)] for r in ROLES}
         self.noun_vectors, verbs = np.split(vectors, [len(self.corpus.nouns)])
         self.verb_vectors = verbs.astype(np.float32)
         self._topic = slice(vectors.shape[1] // 2, None)
@@ -92,8 +97,14 @@ class Combined(CountScorer):
     def alone(self, slots: Sequence[Slot], nouns: np.ndarray) -> Features:
         verbs = self.verb_vectors[[self._verb_number[slot.verb] for slot in slots]]
         shares = [self._shares(slot) for slot in slots]
+        counts, as_patient = (
+            np.log1p([self.evidence.fillers(slot).at(nouns) for slot in some])
+            for some in (slots, [self.tensor.links.slot(s.verb, "patient") for s in slots])
+        )
         return {
-            "count": np.log1p([self.evidence.fillers(slot).at(nouns) for slot in slots]),
+            "count": counts,
+            "patient": (as_patient - counts).clip(0),
+            "role": np.array([self._aptness(slot, nouns) for slot in slots]),
             "smoothed": self._smoothed(shares, nouns),
             "dense": self._dense(shares, nouns),
             "rival": self._dense([self._rival_shares(slot) for slot in slots], nouns),
@@ -128,6 +139,7 @@ class Combined(CountScorer):
         own = {name: float(values[0, 0]) for name, values in found.items()}
         terms = {"constant": own["constant"], "seen": own["count"]}
         terms["corpus"] = own["smoothed"] + own["dense"] + own["rival"]
+        terms["role"] = own["role"] + own["patient"]
         terms["nearby"] = own["nearby"] + own["topic"]
         if slot.given:
             terms["given"] = float(self.table([slot], [noun])[0, 0]) - sum(terms.values())
@@ -143,6 +155,15 @@ class Combined(CountScorer):
             for name, values in found.items()
         }
 
+    def uses(self, slot: Slot) -> np.ndarray:
+        """How often each noun had the slot's role under any verb. For a label, its frequency."""
+        return self._uses.get(named_role(slot.role), self.corpus.noun_counts)
+
+    def _aptness(self, slot: Slot, nouns: np.ndarray) -> np.ndarray:
+        uses, anywhere = self.uses(slot), self.corpus.noun_counts
+        by_chance = anywhere[nouns] * (uses.sum() / anywhere.sum())
+        return np.log((uses[nouns] + 1) / (by_chance + 1)).clip(max=0)
+
     def _dense(self, shares: Sequence[Tally], nouns: np.ndarray) -> np.ndarray:
         by_roles = self.noun_vectors[:, : self._topic.start]
         sums = np.array([share.values @ by_roles[share.nouns] for share in shares])
@@ -150,7 +171,7 @@ class Combined(CountScorer):
         return sums @ by_roles[nouns].T.astype(float) / np.where(lengths > 0, lengths, 1)
 
     def _rival_shares(self, slot: Slot) -> Tally:
-        if rival := RIVALS.get(named_role(slot.role)):
+        if rival := _RIVALS.get(named_role(slot.role)):
             return self._shares(self.tensor.links.slot(slot.verb, rival))
         return Tally(np.zeros(0, np.intp), np.zeros(0))
 
@@ -170,6 +191,7 @@ class Combined(CountScorer):
         """ln(1 + count) of its fillers, with equal parts from the same role of the nearest verbs.
 
         A numbered label means another thing for another verb, so it borrows only if it has fillers.
+        Only the heaviest are kept, the rarer noun first, so a larger corpus is no slower to ask.
         """
         own, role = self.evidence.fillers(slot), named_role(slot.role)
         nouns, shares = [own.nouns], [np.log1p(own.values)]
@@ -180,7 +202,10 @@ class Combined(CountScorer):
             nouns.append(lent.nouns)
             shares.append(damped * self.smoothing["borrowed_each"] / (damped.sum() or 1))
         distinct, of_row = np.unique(np.concatenate(nouns), return_inverse=True)
-        return Tally(distinct, np.bincount(of_row, np.concatenate(shares), len(distinct)))
+        summed = np.bincount(of_row, np.concatenate(shares), len(distinct))
+        order = np.lexsort((self.corpus.noun_counts[distinct], -summed))
+        kept = np.sort(order[: int(self.smoothing["most_fillers"])])
+        return Tally(distinct[kept], summed[kept])
 
     def _like(self, verb: str) -> list[str]:
         if verb not in self._nearest:

@@ -4,16 +4,23 @@
     _update/_settings.json  version, and the fields of `Trust`
     _update/words.parquet   word, like, zipf, common: the corpus's words that the base lacks, each
                             with one that it has, and those that the corpus makes common
+    _update/verbs.parquet   excess: for each of the corpus's verbs, the share of its uses that is
+                            beyond its rate in the base's corpus
 
 The base says how often to expect a noun in a role, E, and the corpus how often it was there, O:
 
-    E = fillings of the role · p(noun),  where p(noun) ∝ frequency · exp(steepness · base's fit)
-    fit = base's fit + weight · ln((O + prior) / (E + prior))
+    E = fillings of the role · p(noun),  where p(noun) ∝ uses · exp(steepness · base's fit)
+    fit = base's fit + weight · ln((O + prior) / (E + prior / like))
+    like = (O + prior) / (E + prior), of the commonest other nouns, each counted at
+           exp(sharpness · (cosine − 1))
 
-O and E each take in those of the commonest other nouns, times exp(sharpness · (cosine − 1)).
-With little text on the role or the noun, both are near 0, and the base's fit stands. A rise
-levels off towards `ceiling`. A word that the base lacks is drawn to the fit of the corpus alone,
-and is halfway there at `half_uses`.
+The base has read general text already, so the weight goes from `usual_weight` to `field_weight`
+with the square of the verb's excess.
+
+A noun's uses are in that role of any verb, with a part of its frequency for the rest. With little
+text on the role, O and E are near 0, and the base's fit stands. With little on the noun, it moves
+as those like it do. A move levels off towards `floor` or `ceiling`. A word that the base lacks is
+drawn to the fit of the corpus alone, and is halfway there at `half_uses`.
 """
 
 from collections.abc import Sequence
@@ -30,16 +37,19 @@ from sddm.models.tensor.evidence import Evidence
 from sddm.models.tensor.weights import Tensor
 
 FOLDER, VERSION = "_update", 1
-WORDS = f"{FOLDER}/words.parquet"
+WORDS, VERBS = f"{FOLDER}/words.parquet", f"{FOLDER}/verbs.parquet"
 _COMMONEST = 2_000  # of the corpus's nouns. A role's fillings are shared out among these
 
 
 @dataclass(frozen=True)
 class Trust:
-    weight: float
+    usual_weight: float
+    field_weight: float
     prior: float
     steepness: float
     sharpness: float
+    by_frequency: float
+    floor: float
     ceiling: float
     half_uses: float
     # In two nouns' association: their weight as nearby words, and ln(1 + their count as a pair).
@@ -62,10 +72,11 @@ class Update:
             self.trust = Trust(**settings["trust"])
             rows = folder.read(WORDS).to_pylist()
             self.words = {row.pop("word"): NewWord(**row) for row in rows}
+            excess = folder.read(VERBS)["excess"].to_pylist()
         self.stand_ins = {word: new.like for word, new in self.words.items() if new.like != word}
         self._corpus, self._evidence = tensor.shared(CorpusCounts), tensor.shared(Evidence)
-        self._frequencies = np.array([self._corpus.frequency[noun] for noun in self._corpus.nouns])
-        self._commonest = np.argsort(-self._frequencies, kind="stable")[:_COMMONEST]
+        self.excess = dict(zip(self._corpus.verbs, excess, strict=True))
+        self._commonest = np.argsort(-self._corpus.noun_counts, kind="stable")[:_COMMONEST]
 
     def __call__(self, base: Table, slots: Sequence[Slot], nouns: Sequence[str]) -> np.ndarray:
         """The base's table, moved, and drawn to the corpus's own where it has only a stand-in."""
@@ -95,22 +106,30 @@ class Update:
         if not (len(rows) and len(columns)):
             return fits
         cells, numbers, common = np.ix_(rows, columns), numbers[columns], self._commonest
-        of_common = base([slots[int(row)] for row in rows], [self._corpus.nouns[n] for n in common])
-        odds = np.nan_to_num(self._frequencies[common] * np.exp(trust.steepness * of_common))
+        asked, own = [slots[int(row)] for row in rows], self._tensor.shared(Combined)
+        of_common = base(asked, [self._corpus.nouns[n] for n in common])
+        uses = [self._uses(own.uses(slot), np.append(common, numbers)) for slot in asked]
+        odds = uses * np.exp(trust.steepness * np.hstack([of_common, fits[cells]]))
+        odds, expected = np.nan_to_num(odds[:, : len(common)]), odds[:, len(common) :]
         counts = np.array([seen[row].at(common) for row in rows])
         rates = counts.sum(axis=1, keepdims=True) / odds.sum(axis=1, keepdims=True).clip(1e-9)
-        observed = np.array([seen[row].at(numbers) for row in rows])
-        expected = rates * self._frequencies[numbers] * np.exp(trust.steepness * fits[cells])
-        vectors = self._tensor.shared(Combined).noun_vectors
+        like, vectors = np.empty(expected.shape), own.noun_vectors
         for part in np.array_split(np.arange(len(numbers)), 1 + len(numbers) // _COMMONEST):
             near = nearness(vectors[common], vectors[numbers[part]], trust.sharpness)
             near *= (common[:, None] != numbers[part]) / np.exp(trust.sharpness)
-            observed[:, part] += counts @ near
-            expected[:, part] += rates * odds @ near
-        shift = trust.weight * np.log((observed + trust.prior) / (expected + trust.prior))
-        room = (trust.ceiling - fits[cells]).clip(1)
-        fits[cells] += np.where(shift > 0, room * np.tanh(shift / room), shift)
+            like[:, part] = (counts @ near + trust.prior) / (rates * odds @ near + trust.prior)
+        observed = np.array([seen[row].at(numbers) for row in rows])
+        ratio = (observed + trust.prior) / (rates * expected + trust.prior / like)
+        excess = np.square([[self.excess[slot.verb]] for slot in asked])
+        shift = np.interp(excess, (0, 1), (trust.usual_weight, trust.field_weight)) * np.log(ratio)
+        room = np.where(shift > 0, trust.ceiling - fits[cells], fits[cells] - trust.floor).clip(1)
+        fits[cells] += room * np.tanh(shift / room)
         return fits
+
+    def _uses(self, in_role: np.ndarray, nouns: np.ndarray) -> np.ndarray:
+        anywhere = self._corpus.noun_counts
+        by_chance = anywhere[nouns] * (in_role.sum() / anywhere.sum())
+        return in_role[nouns] + self.trust.by_frequency * by_chance + self.trust.prior
 
     def association(self, slots: Sequence[Slot], nouns: Sequence[str]) -> np.ndarray:
         """What the corpus adds to the base's: the mean over each slot's given nouns."""

@@ -43,6 +43,10 @@ class CorpusCounts:
     def verbs(self) -> list[str]:
         return sorted(filter(is_verb, self.frequency))
 
+    @cached_property
+    def noun_counts(self) -> np.ndarray:
+        return np.array([self.frequency[noun] for noun in self.nouns], np.int64)
+
     def numbers(self, nouns: Sequence[str]) -> np.ndarray:
         return np.array([self.noun_number[noun] for noun in nouns], np.intp)
 

@@ -4,7 +4,6 @@ A vector has two halves of length one, each the SVD of the words' strongest cont
 that a word is in, and by the words that share its sentences.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -35,12 +34,10 @@ def strongest_contexts(corpus: CorpusCounts, part: str, words: Sequence[str]) ->
     store, share = corpus.tensor.store, max(1, MOST_WEIGHTS // max(len(words), 1))
     links = [*store.links, *(link + layout.INVERSE for link in store.links), layout.NEAR]
     link_number, word_number = _numbering(links), _numbering(sorted(corpus.frequency))
-    row_of, by_bucket = {word: row for row, word in enumerate(words)}, defaultdict(set)
-    for word in words:
-        by_bucket[layout.bucket_of(word, store.buckets)].add(word)
+    row_of = {word: row for row, word in enumerate(words)}
     found = [(np.zeros(0, np.int32), np.zeros(0, np.int64), np.zeros(0, np.float32))]
-    for some in by_bucket.values():
-        rows = store.part_rows(part, some)
+    for some in layout.words_by_bucket(words, store.buckets).values():
+        rows = store.part_rows(part, set(some))
         keys = link_number(rows.link_names.to_pylist())[rows.links] * len(corpus.frequency)
         keys += word_number(rows.context_names.to_pylist())[rows.contexts]
         for word, span in rows.spans.items():
