@@ -1,4 +1,4 @@
-"""Rebuild the packaged model, `english`. docs/english.md says what it needs.
+"""Rebuild the packaged model, `english`. docs/rebuilding.md says what it needs.
 
     python scripts/build_english.py WORKDIR CORPUS_FILE... [--sentences FILE]
     python scripts/build_english.py WORKDIR --counts MODEL
@@ -14,13 +14,13 @@ import logging
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from scripts.train.english import calibration, counts, examples, fits, frames, rated, vocabulary
 from scripts.train.english.answers import Answers
 from scripts.train.english.association import Association
+from scripts.train.english.context import add_gates, opened
 from scripts.train.english.evidence import Evidence
 from scripts.train.english.parts import (
     context_files,
@@ -39,9 +39,7 @@ from sddm.data import DATA
 from sddm.models.language import scorer as large
 from sddm.models.load import load
 from sddm.models.tensor.counts import CorpusCounts
-from sddm.models.tensor.weights import Tensor
 from sddm.models.tensor_model import TensorModel, with_tensor
-from sddm.store.folder import open_folder
 
 VERSION = "3"  # of the model, for people to cite
 # With events, the same run gives the model on which docs/results.md reports ecu and sdm.
@@ -123,10 +121,7 @@ class Build:
         context, pairs = fits.make_context(
             self.association, self.evidence, factors, events, left_out
         )
-        self.made_from["weights"] = weights | {
-            "association": pairs,
-            "effect": asdict(context.effect),
-        }
+        self.made_from["weights"] = weights | {"association": pairs}
         return (
             factor_files(factors)
             | context_files(context)
@@ -159,7 +154,8 @@ class Build:
             return folder
 
         log.info("calibrating")
-        english = TensorModel(Tensor(open_folder(store(draft := arguments.workdir / "draft"))))
+        files |= add_gates(store(draft := arguments.workdir / "draft"), events)
+        english = opened(draft)
         curves = calibration.curves(english, alone, events, sentences)
         files |= curve_files(curves) | curve_files(curves, large.RATINGS)
         ask, alone = (
@@ -167,9 +163,7 @@ class Build:
             calibration.fewer(alone),
         )
         files |= large_files(calibration.large_weights(english, alone, events, ask))
-        larger = TensorModel(Tensor(open_folder(store(draft))), "large")
-        larger.language_model = None  # no surprisal is needed
-        larger.tensor.shared(large.Answers).ask = ask
+        larger = calibration.larger(store(draft), ask)
         files |= curve_files(calibration.curves(larger, alone, events, sentences), large.RATINGS)
         store(arguments.output)
 

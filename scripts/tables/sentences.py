@@ -2,8 +2,8 @@
 
     python scripts/tables/sentences.py english english-large --data DATA
 
-DATA holds the files that docs/rater.md names. Intervals are from resampling items, so the versions
-of one item stay together.
+DATA holds the files that docs/rebuilding.md names. Intervals are from resampling items, so the
+versions of one item stay together.
 """
 
 import argparse

@@ -16,7 +16,7 @@ from sddm.lexicon.forms import Form, as_written, tidy
 from sddm.lexicon.frequency import is_one_word, no_zipf, zipf
 from sddm.lexicon.roles import event_role, parse_role
 from sddm.lexicon.words import NOUN, VERB, bare, is_noun, is_verb
-from sddm.models.factors.scale import Curve, read_curves
+from sddm.models.factors.scale import Curve, kind_in_context, read_curves
 from sddm.models.language.surprisal import LanguageModel
 from sddm.models.model import FitModel, no_context
 from sddm.models.parts import has_part
@@ -92,8 +92,10 @@ class TensorModel(FitModel):
         if percentiles:
             figures["percentile"] = ranks.percentiles(self.scorer, questions, values)
         if scale:
-            curves = (scale[kind](values) for kind in ("in_context", "alone"))
-            ratings = np.where(list(in_context.values()), *curves)
+            kinds = np.array([self._curve_of(q.slot, given) for q, given in in_context.items()])
+            ratings = np.empty((len(RATING_FIELDS), len(values)))
+            for kind in set(kinds):
+                ratings[:, kinds == kind] = scale[kind](values[kinds == kind])
             figures |= zip(RATING_FIELDS, ratings, strict=True)
         rows = np.transpose(list(figures.values())).tolist()
         answers = dict(zip(questions, rows, strict=True))
@@ -106,6 +108,12 @@ class TensorModel(FitModel):
         from sddm.models.language.scorer import with_notes
 
         return with_notes(fits, [question for question, _ in asked])
+
+    def _curve_of(self, slot: Slot, in_context: bool) -> str:
+        if not in_context:
+            return "alone"
+        own = kind_in_context(event_role(slot.role, slot.verb))
+        return own if own in self.scale else "in_context"
 
     def questions(self, events: Sequence[Event]) -> list[Asked]:
         """Each event in the model's own terms, with a Fit that has no value yet."""

@@ -23,12 +23,10 @@ from scripts.train.english.association import Association
 from scripts.train.english.development import Rated, accuracy, held_out_pairs
 from scripts.train.english.evidence import Evidence
 from scripts.train.english.parts import context_files, factor_files, word_files
-from scripts.train.english.rated import DTFIT, SP10K
 from scripts.train.english.rated import Rated as Development
+from scripts.train.english.rated import reported_pairs
 from scripts.train.english.spaces import impute
 from sddm.core.events import Event
-from sddm.evaluate.published import SETS, split_of
-from sddm.evaluate.sets import read_set
 from sddm.lexicon.roles import ROLES
 from sddm.models.factors.context import ContextEffect
 from sddm.models.factors.tables import Factors
@@ -176,8 +174,13 @@ def test_a_curves_interval_holds_four_fifths_of_new_ratings(draw):
         assert ((low <= ratings[1]) & (ratings[1] <= high))[half].mean() == approx(0.8, abs=0.04)
 
 
+def model_rated():
+    files = "ratings", "events", "contrasts", "unrelated"
+    return [one for file in files for one in examples.ratings(f"{file}.txt")]
+
+
 def test_the_model_written_files_are_well_formed():
-    rated = examples.ratings("ratings.txt") + examples.ratings("events.txt")
+    rated = model_rated()
     assert {item.role for item, _ in rated} == set(ROLES)
     assert all(1 <= rating <= 7 for _, rating in rated)
     assert all(word[:-2].replace("_", "").replace("-", "").isalpha() for word in examples.words())
@@ -225,13 +228,7 @@ def test_held_out_triples_are_new_and_their_rivals_are_in_neither_text(source, t
 
 def test_no_model_rated_item_has_the_verb_and_noun_of_a_reported_one(shared, monkeypatch):
     monkeypatch.setenv("SDDM_RATINGS_DIR", str(shared / "data"))
-    reported = {
-        (item.verb.removesuffix("-v"), item.noun.removesuffix("-n"))
-        for name in SETS.keys() - set(SP10K)
-        for item in read_set(name).events
-        if name not in DTFIT or split_of(item.verb) == "test"
-    }
-    rated = examples.ratings("ratings.txt") + examples.ratings("events.txt")
+    reported, rated = reported_pairs(), model_rated()
     assert len(reported) > 2000
     assert not reported & {(item.verb, item.noun) for item, _ in rated}
 

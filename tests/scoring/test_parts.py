@@ -12,7 +12,7 @@ from pytest import approx
 import sddm
 from sddm.core.errors import SddmError
 from sddm.core.events import Event
-from sddm.models.factors.context import ContextEffect, reversal_gains
+from sddm.models.factors.context import ContextEffect, both_ways
 from sddm.models.factors.tables import Factors
 from sddm.models.language import source, templates
 from sddm.models.language.reader import Ask
@@ -88,7 +88,7 @@ def test_a_swaps_gain_is_the_mean_of_both_nouns_and_needs_both_roles(model):
         Slot("check-v", (), role, ((other, "brake-n"),))
         for role, other in [("patient", "agent"), ("agent", "patient"), ("patient", "time")]
     ]
-    found = reversal_gains(Factors.read(open_folder(STORED)), slots, ["editor-n"])
+    found = both_ways(Factors.read(open_folder(STORED)), slots, ["editor-n"]).gain
     assert gain > 0
     assert found[:, 0] == approx([gain / 2, -gain / 2, np.nan], nan_ok=True)
 

@@ -13,21 +13,28 @@ from scripts.train.english.fits import ROLE_RIDGE, controls
 from scripts.train.english.rated import Rated
 from scripts.train.english.weights import (
     Features,
+    Points,
     Weights,
     equal_shares,
     fit_curve,
     regress,
     weighted,
+    widened,
+    with_low_end,
 )
 from sddm.core.events import Event, Stimulus, each_argument
-from sddm.models.factors.scale import Curve
+from sddm.lexicon.roles import ROLES
+from sddm.models.factors.scale import Curve, kind_in_context
 from sddm.models.language import scorer as large
 from sddm.models.language.reader import Ask, shared_reader
+from sddm.models.tensor.weights import Tensor
 from sddm.models.tensor_model import TensorModel
 from sddm.scoring.stimuli import score_stimuli
+from sddm.store.folder import open_folder
 
 SP10K_ASKED = 6  # one item in this many is put to the language model
 RIDGE, FOLDS = 30, 5
+LEAST_OF_ROLE = 50  # ratings, for it to have an interval of its own
 _ASKS_AT_ONCE = 1_500
 
 
@@ -47,6 +54,14 @@ class KeptAnswers:
             draft.write_text(json.dumps([[*k, v] for k, v in self._known.items()]), "utf-8")
             draft.replace(self._file)
         return {ask: self._known[ask] for ask in asks}
+
+
+def larger(folder: Path, ask: large.Read) -> TensorModel:
+    """english-large on the model in the folder."""
+    model = TensorModel(Tensor(open_folder(folder)), "large")
+    model.language_model = None  # no surprisal is needed
+    model.tensor.shared(large.Answers).ask = ask
+    return model
 
 
 def fewer(alone: Rated) -> Rated:
@@ -94,22 +109,45 @@ def curves(
         sets.append(sentences)
     return {
         "alone": curve([fits_of(alone.items + bare.items)], alone, bare, widening=len(bare.items)),
-        "in_context": curve([fits_of(human.items)], human),
+        **context_curves(model, events),
         "sentence": curve(weakest, *sets),
     }
 
 
+def context_curves(model: TensorModel, events: Rated) -> dict[str, Curve]:
+    """One for all roles, and a wider one for each role whose ratings by people stray further."""
+    fits = np.array([fit.value for fit in model.fits(events.items)], float)
+    events, fits = events.where(~np.isnan(fits)), fits[~np.isnan(fits)]
+    human, ratings = events.sets != "model-rated", events.ratings
+    points = with_low_end(
+        Points(fits[human], ratings[human], equal_shares(events.sets[human])),
+        Points(fits[~human], ratings[~human], np.ones((~human).sum())),
+    )
+    found = {"in_context": fit_curve(*points)}
+    for role in ROLES:
+        own = human & [item.role == role and bool(item.given) for item in events.items]
+        wider = own.sum() >= LEAST_OF_ROLE and widened(found["in_context"], fits[own], ratings[own])
+        if wider:
+            found[kind_in_context(role)] = wider
+    return found
+
+
 def large_weights(
-    english: TensorModel, alone: Rated, events: Rated, read: large.Read
+    english: TensorModel, alone: Rated | None, events: Rated, read: large.Read
 ) -> dict[str, Weights]:
-    """An event's rating is also taken for its agent's, given its patient."""
+    """An event's rating is also taken for its agent's, given its patient.
+
+    Without `alone`, only the weights in context are fitted.
+    """
     rows = list(zip(events.items, events.values, events.sets, strict=True))
     for item, value, name in list(rows):
         if name == "dtfit-patient":
             rows.append((arguments_of(item)[0], value, name))
-    sources = dict.fromkeys(large.KINDS, Rated.of(rows)) | {"alone": alone}
+    sources = {kind: alone if kind == "alone" else Rated.of(rows) for kind in large.KINDS}
     weights = {}
     for kind, rated in sources.items():
+        if rated is None:
+            continue
         questions = [question for question, _ in english.questions(rated.items)]
         kept = [bool(q and large.kind_of(q.slot) == kind) for q in questions]
         asked = [q for q, keep in zip(questions, kept, strict=True) if q and keep]

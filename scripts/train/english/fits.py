@@ -15,7 +15,7 @@ from scripts.train.english.weights import Features, Weights, equal_shares, fit_e
 from sddm.lexicon.forms import choose_forms
 from sddm.lexicon.roles import ROLES
 from sddm.lexicon.words import NOUN, VERB
-from sddm.models.factors.context import ContextPart, leads, reversal_gains
+from sddm.models.factors.context import ContextPart, both_ways, leads
 from sddm.models.factors.tables import Factors, SparseCounts
 from sddm.models.slots import Slot, factor_name
 
@@ -118,7 +118,7 @@ def event_fits(
         others = zip(item.given, numbers([n for _, n in item.given], nouns, NOUN), strict=True)
         given = tuple((own, nouns.words[number]) for (own, _), number in others if number >= 0)
         slot = Slot(verb, (), role, given)
-        fit, gain = factors.table([factor_name(slot)], noun), reversal_gains(factors, [slot], noun)
+        fit, gain = factors.table([factor_name(slot)], noun), both_ways(factors, [slot], noun).gain
         found.append((fit.item(), gain.item()))
     fits, gains = np.transpose(found)
     return rated, fits, gains

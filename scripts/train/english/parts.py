@@ -5,6 +5,7 @@ Each format is described where it is read, in `sddm/models`.
 
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, astuple
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,10 @@ from sddm.lexicon.words import Word, bare
 from sddm.models.factors import context, scale, tables, words
 from sddm.models.language import scorer as large
 from sddm.models.parts import Files, settings_file
+from sddm.store.folder import open_folder
+from sddm.store.outputs import seal
 from sddm.store.parquet import to_parquet
+from sddm.store.places import LocalPlace
 
 # With no more than this, a sum of products of two bytes is exact in single precision, so a fit
 # is the same on every machine and whatever else is asked with it.
@@ -44,8 +48,9 @@ def factor_files(factors: tables.Factors, part: str = tables.FOLDER) -> Files:
 
 
 def context_files(part: context.ContextPart) -> Files:
+    """In version 1, for a draft to which gates are then fitted."""
     stored = dict(zip(context.STORED_KEYS, astuple(part.effect), strict=True))
-    settings = settings_file(context.FOLDER, context.VERSION, {"pull": stored})
+    settings = settings_file(context.FOLDER, 1, {"pull": stored})
     return settings | factor_files(part.pairs, context.ASSOCIATION)
 
 
@@ -68,7 +73,9 @@ def word_files(known: list[str], common: set[str], rare: Mapping[str, str]) -> F
     files = settings_file(words.FOLDER, words.VERSION, {"spellings": rarer_spellings(known)})
     for name, columns in lists.items():
         table = pa.table(columns).sort_by("word")
-        files[f"{words.FOLDER}/{name}.parquet"] = to_parquet(table, use_dictionary=["zipf", "like"])
+        files[f"{words.FOLDER}/{name}.parquet"] = to_parquet(
+            table, use_dictionary=["zipf", "like"], column_encoding={"word": "DELTA_BYTE_ARRAY"}
+        )
     return files
 
 
@@ -78,6 +85,16 @@ def curve_files(curves: Mapping[str, scale.Curve], part: str = scale.FOLDER) -> 
 
 def large_files(weights: Mapping[str, Mapping[str, float]]) -> Files:
     return settings_file(large.FOLDER, large.VERSION, weights)
+
+
+def add_files(model: Path, files: Files, made_from: Mapping[str, Any] | None = None) -> None:
+    """To a stored model, in place of any that it has."""
+    manifest = open_folder(model).manifest
+    manifest.made_from.update(made_from or {})
+    for name, data in files.items():
+        (model / name).parent.mkdir(exist_ok=True)
+        (model / name).write_bytes(data)
+    seal(LocalPlace(model.resolve().as_posix()), manifest)
 
 
 def _columns(side: tables.Side) -> dict[str, Any]:

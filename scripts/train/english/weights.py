@@ -1,6 +1,8 @@
 """Weights and curves, fitted to development ratings."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import astuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import least_squares
@@ -12,7 +14,7 @@ from sddm.models.factors.scale import Curve
 Features = Mapping[str, np.ndarray]
 Weights = dict[str, float]
 
-KNOTS = 15
+KNOTS, LOW_END = 15, 0.02
 NO_RISE_BELOW, FULL_RISE_ABOVE = 1.0, 3.5  # see ContextEffect
 # The rest of it is fitted. Each has a first guess, a least and a most.
 _FITTED = {
@@ -24,6 +26,14 @@ _FITTED = {
     "full_reversal_above": (2, 1.1, 6),
     "reversal_penalty": (0.6, 0, 1),
 }
+
+
+class Points(NamedTuple):
+    """What a curve is fitted to."""
+
+    fits: np.ndarray
+    ratings: np.ndarray
+    shares: np.ndarray
 
 
 def regress(
@@ -91,7 +101,7 @@ def fit_curve(
 ) -> Curve:
     """Near each of some fits: the rating by a local line, and the middle 80% of the ratings.
 
-    Only the items marked `centre` place the line.
+    Only the items marked `centre` place the line. Beyond them it goes on to the ends of the scale.
     """
     knots = np.linspace(np.quantile(fits, 0.002), np.quantile(fits, 0.998), KNOTS)
     lines = []
@@ -104,8 +114,38 @@ def fit_curve(
         lines.append([rating, *np.quantile(moved, [0.1, 0.9], weights=near, method="inverted_cdf")])
     rising = IsotonicRegression(y_min=1, y_max=7)
     middle, lows, highs = (rising.fit_transform(knots, line) for line in np.transpose(lines))
-    found = knots, middle, np.minimum(lows, middle), np.maximum(highs, middle)
-    return Curve(*(line.round(3).tolist() for line in found))
+    found = np.array([knots, middle, np.minimum(lows, middle), np.maximum(highs, middle)])
+    return _rounded(_to_the_ends(found))
+
+
+def _to_the_ends(lines: np.ndarray) -> np.ndarray:
+    """At the mean slope, so that fits beyond the last knot do not all get one rating."""
+    (first, last), (low, high) = lines[:2, [0, -1]]
+    if high <= low:
+        return lines
+    along = np.array([[(last - first) / (high - low)], [1], [1], [1]])
+    before, after = lines[:, :1] - (low - 1) * along, lines[:, -1:] + (7 - high) * along
+    return np.hstack([*[before] * int(low > 1.01), lines, *[after] * int(high < 6.99)])
+
+
+def _rounded(lines: np.ndarray) -> Curve:
+    return Curve(*(line.round(3).tolist() for line in (lines[0], *lines[1:].clip(1, 7))))
+
+
+def with_low_end(people: Points, model: Points) -> Points:
+    """People rated few absurd items. Under their lowest fits, model-rated items carry the curve."""
+    kept = model.fits < np.quantile(people.fits, LOW_END)
+    return Points(*(np.append(own, more[kept]) for own, more in zip(people, model, strict=True)))
+
+
+def widened(curve: Curve, fits: np.ndarray, ratings: np.ndarray) -> Curve | None:
+    """With an interval that holds four fifths of these ratings, if its own does not."""
+    lines = np.array(astuple(curve))
+    middle, low, high = curve(fits)
+    reach = np.where(ratings < middle, middle - low, high - middle).clip(0.01)
+    times = np.quantile(np.abs(ratings - middle) / reach, 0.8, method="higher")
+    lines[2:] = lines[1] + times * (lines[2:] - lines[1])
+    return _rounded(lines) if times > 1 else None
 
 
 def equal_shares(sets: np.ndarray) -> np.ndarray:

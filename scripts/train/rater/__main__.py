@@ -4,7 +4,7 @@
     python -m scripts.train.rater sddm/data/english work/rater --data DATA
 
 It takes about an hour on one core. Each step is kept in the work folder, and is not done again.
-docs/rater.md describes the method, and the development files that DATA must hold.
+docs/rater.md describes the method, and docs/rebuilding.md the files that DATA must hold.
 """
 
 import argparse
@@ -13,29 +13,21 @@ from pathlib import Path
 
 from transformers import AutoModel, AutoTokenizer
 
-from scripts.train.english.parts import settings_file
+from scripts.train.english.parts import add_files, settings_file
 from scripts.train.rater import calibration
 from scripts.train.rater.recipe import network_files
 from sddm.models.factors.scale import Curve
 from sddm.models.load import load
 from sddm.models.rater.mix import FOLDER, VERSION, Mix
 from sddm.models.rater.network import GRAPH, TOKENIZER
-from sddm.store.folder import open_folder
-from sddm.store.outputs import seal
-from sddm.store.places import LocalPlace
 
 ENCODER, REVISION = "FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
 
 
 def install(model: Path, files: dict[str, bytes], mix: Mix, curve: Curve) -> None:
-    manifest = open_folder(model).manifest
-    manifest.made_from["rater"] = f"{ENCODER} at {REVISION}"
-    (model / FOLDER).mkdir(exist_ok=True)
     own = {f"{FOLDER}/{name}": data for name, data in files.items()}
     own |= settings_file(FOLDER, VERSION, {"mix": asdict(mix), "curve": asdict(curve)})
-    for name, data in own.items():
-        (model / name).write_bytes(data)
-    seal(LocalPlace(model.resolve().as_posix()), manifest)
+    add_files(model, own, {"rater": f"{ENCODER} at {REVISION}"})
 
 
 def main() -> None:
@@ -44,7 +36,7 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="a folder for the steps")
     parser.add_argument("--data", type=Path, required=True, help="the development data's folder")
     options = parser.parse_args()
-    work, items = options.work, calibration.development(options.data)
+    work, items = options.work, calibration.development(options.data) + calibration.model_rated()
     work.mkdir(parents=True, exist_ok=True)
     if not (work / TOKENIZER).exists():
         encoder = AutoModel.from_pretrained(ENCODER, revision=REVISION, add_pooling_layer=False)

@@ -11,10 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import spearmanr
 
-from scripts.train.english.weights import equal_shares, fit_curve
+from scripts.train.english import examples
+from scripts.train.english.weights import Points, equal_shares, fit_curve, with_low_end
 from sddm.core.events import Stimulus
-from sddm.models.factors.context import TOP
-from sddm.models.factors.scale import Curve
+from sddm.lexicon.phrases import inflected
+from sddm.models.factors.scale import TOP, Curve
 from sddm.models.model import FitModel
 from sddm.models.rater.mix import Mix
 from sddm.scoring.sentences import read_texts
@@ -22,6 +23,7 @@ from sddm.scoring.stimuli import score_stimuli
 
 ROLES = "patient", "instrument", "location", "recipient", "time"
 PAIRS, PAIRS_WEIGHT = Path(__file__).with_name("pairs.txt"), 0.3
+MODEL_RATED = "model-rated"
 MIDPOINT, MARGIN = 4, 0.5
 # Of plausible and of anomalous sentences, on their own sides of the midpoint. A false alarm costs
 # an experimenter more.
@@ -86,6 +88,15 @@ def development(data: Path) -> list[Item]:
     ]
 
 
+def model_rated() -> list[Item]:
+    """Sentences of model-rated events, for the low end of the curve."""
+    return [
+        Item(MODEL_RATED, f"The {agent} {inflected(f'{e.verb}-v', 'VBD')} the {e.noun}.", rating)
+        for e, rating in examples.ratings("events.txt")
+        if e.role == "patient" and (agent := dict(e.given).get("agent"))
+    ]
+
+
 def parts_of(model: FitModel, items: list[Item]) -> dict[str, Parts]:
     """Those of the items' sentences, and of the pairs'."""
     paired = (text for pair in read_pairs(PAIRS) for text in (pair.better, pair.worse))
@@ -101,15 +112,19 @@ def parts_of(model: FitModel, items: list[Item]) -> dict[str, Parts]:
 def calibrate(items: list[Item], parts: Mapping[str, Parts]) -> tuple[Mix, Curve]:
     """Of the mixes in GRID, that which best ranks the rated items and sorts the others."""
     ratings, sources = np.array([i.rating for i in items]), np.array([i.source for i in items])
-    rated, pairs = sources != "conditions", read_pairs(PAIRS)
+    sorted_only, by_model = sources == "conditions", sources == MODEL_RATED
+    rated, pairs = ~(sorted_only | by_model), read_pairs(PAIRS)
 
     def tried(mix: Mix) -> tuple[float, Mix, Curve]:
         fits = np.array([mix(*parts[item.sentence]) for item in items])
-        curve = fit_curve(fits[rated], ratings[rated], equal_shares(sources[rated]))
+        people = Points(fits[rated], ratings[rated], equal_shares(sources[rated]))
+        model = Points(fits[by_model], ratings[by_model], np.ones(by_model.sum()))
+        curve = fit_curve(*with_low_end(people, model))
         rhos = {
             s: spearmanr(fits[sources == s], ratings[sources == s])[0] for s in {*sources[rated]}
         }
-        is_high, is_plausible = curve(fits[~rated])[0] > MIDPOINT, ratings[~rated] > MIDPOINT
+        is_high = curve(fits[sorted_only])[0] > MIDPOINT
+        is_plausible = ratings[sorted_only] > MIDPOINT
         sides = is_high[is_plausible].mean(), (~is_high[~is_plausible]).mean()
         right = [
             p.is_right(*(curve(mix(*parts[s]))[0] for s in (p.better, p.worse))) for p in pairs

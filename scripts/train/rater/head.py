@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LinearRegression, Ridge
 
+from scripts.train.english.parts import add_files
 from scripts.train.english.weights import equal_shares
 from scripts.train.rater import calibration, lessons
 from scripts.train.rater.calibration import Item, Parts
@@ -24,9 +25,6 @@ from sddm.models.load import load
 from sddm.models.parts import settings_file
 from sddm.models.rater.network import Passage
 from sddm.scoring.sentences import read_texts
-from sddm.store.folder import open_folder
-from sddm.store.outputs import seal
-from sddm.store.places import LocalPlace
 
 FRAMES, PENALTY = 1200, 3000
 SOURCES = "dtfit-patient", "pretest", "conditions"
@@ -72,11 +70,7 @@ def install(
     }
     mix, curve = calibration.calibrate(items, joined)
     settings = {"mix": asdict(mix), "curve": asdict(curve), "head": asdict(head)}
-    manifest = open_folder(model).manifest
-    (model / FOLDER).mkdir(exist_ok=True)
-    for name, data in settings_file(FOLDER, VERSION, settings).items():
-        (model / name).write_bytes(data)
-    seal(LocalPlace(model.resolve().as_posix()), manifest)
+    add_files(model, settings_file(FOLDER, VERSION, settings))
 
 
 def main() -> None:
@@ -86,7 +80,8 @@ def main() -> None:
     options = parser.parse_args()
     model, chance = load(options.model), random.Random(0)
     items = [item for item in calibration.development(options.data) if item.source in SOURCES]
-    parts = calibration.parts_of(model, items)
+    absurd = calibration.model_rated()
+    parts = calibration.parts_of(model, items + absurd)
     mentions = read_texts([Stimulus(text=text) for text in parts], model)
     passages = {text: one.passage for text, one in zip(parts, mentions, strict=True) if one.passage}
     frames = lessons.read_frames(sorted(lessons.FOLDER.glob("*.txt")))
@@ -99,7 +94,7 @@ def main() -> None:
     found = features(shared_reader(), {*passages.values(), *dict(rated)})
     read = {text: found[passage] for text, passage in passages.items()}
     head = fit_head([(found[passage], rating) for passage, rating in rated], items, parts, read)
-    install(options.model, head, items, parts, read)
+    install(options.model, head, items + absurd, parts, read)
 
 
 if __name__ == "__main__":

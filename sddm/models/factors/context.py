@@ -1,6 +1,6 @@
 """How an event's other nouns move a fit, from a table worked out when the model was built.
 
-    _context/_settings.json   version, and the `ContextEffect`
+    _context/_settings.json   version, and the `Gates`; in version 1, a `ContextEffect`
     _association/             factors of nouns by nouns: how well the second goes with the first
 
 Names and pronouns are not in that table. They move no fit, and theirs is not moved.
@@ -8,18 +8,20 @@ Names and pronouns are not in that table. They move no fit, and theirs is not mo
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from sddm.lexicon.roles import event_role
+from sddm.models.factors.gates import Gates
+from sddm.models.factors.scale import TOP
 from sddm.models.factors.tables import Factors
 from sddm.models.parts import reading
 from sddm.models.slots import Slot, Table, factor_name
 from sddm.store.folder import Folder
 
 FOLDER, ASSOCIATION = "_context", "_association"
-VERSION = 1
-TOP = 10  # of the scale of fits
+VERSION = 2
 # Of two nouns, the one whose role comes earlier is the row of the association table.
 _ORDER = {"agent": 0, "patient": 1}
 # The keys of the fields of a ContextEffect, in their order.
@@ -27,13 +29,25 @@ STORED_KEYS = "neutral spread fall rise shut ajar expected upright swapped sink"
 RIVALS = {"agent": "patient", "patient": "agent"}
 
 
-def reversal_gains(
-    factors: Factors, slots: Sequence[Slot], nouns: Sequence[str], fits: Table | None = None
-) -> np.ndarray:
-    """The mean gain in fit of an agent and a patient if they changed places.
+class BothWays(NamedTuple):
+    """The fits of an agent and a patient, as they stand and in each other's places."""
 
-    It is NaN unless the slot is one of the two and the other is given. `fits` may stand in
-    for the factors' table.
+    noun: np.ndarray
+    noun_swapped: np.ndarray
+    other: np.ndarray  # the given one
+    other_swapped: np.ndarray
+
+    @property
+    def gain(self) -> np.ndarray:
+        return ((self.noun_swapped - self.noun) + (self.other_swapped - self.other)) / 2
+
+
+def both_ways(
+    factors: Factors, slots: Sequence[Slot], nouns: Sequence[str], fits: Table | None = None
+) -> BothWays:
+    """NaN unless the slot is one of the two and the other is given.
+
+    `fits` may stand in for the factors' table.
     """
     asked = []
     for place, slot in enumerate(slots):
@@ -45,14 +59,14 @@ def reversal_gains(
         if all(factor_name(one) in factors.slots.rows for one in both):
             asked.append((place, *both, other))
     fits = fits or (lambda some, words: factors.table(list(map(factor_name, some)), words))
-    table = np.full((len(slots), len(nouns)), np.nan)
+    of_nouns, of_others = (np.full((2, len(slots), size), np.nan) for size in (len(nouns), 1))
     if asked:
         places, own, rivals, others = zip(*asked, strict=True)
         every = {noun: place for place, noun in enumerate(dict.fromkeys([*nouns, *others]))}
-        gains = fits(rivals, list(every)) - fits(own, list(every))
-        given = gains[range(len(others)), [every[noun] for noun in others]]
-        table[list(places)] = (gains[:, [every[noun] for noun in nouns]] - given[:, None]) / 2
-    return table
+        tables = np.array([fits(some, list(every)) for some in (own, rivals)])
+        of_nouns[:, places] = tables[:, :, [every[noun] for noun in nouns]]
+        of_others[::-1, places, 0] = tables[:, range(len(others)), [every[n] for n in others]]
+    return BothWays(*of_nouns, *of_others)
 
 
 def leads(given_role: str, role: str) -> bool:
@@ -102,12 +116,16 @@ class ContextEffect:
 @dataclass(frozen=True)
 class ContextPart:
     pairs: Factors
-    effect: ContextEffect
+    effect: Gates | ContextEffect
 
     @classmethod
     def read(cls, folder: Folder) -> "ContextPart":
         with reading(folder, FOLDER, VERSION) as settings:
-            effect = ContextEffect(*(float(settings["pull"][key]) for key in STORED_KEYS))
+            effect = (
+                ContextEffect(*(float(settings["pull"][key]) for key in STORED_KEYS))
+                if settings["version"] == 1
+                else Gates(settings["weights"], settings["usual"])
+            )
         return cls(Factors.read(folder, ASSOCIATION), effect)
 
     def association(self, slots: Sequence[Slot], nouns: Sequence[str]) -> np.ndarray:

@@ -10,6 +10,8 @@ from sddm.core.events import Given
 from sddm.lexicon.roles import ROLES, named_role, parse_role, propbank_label, role_of_link
 from sddm.models.factors import context, scale, tables, words
 from sddm.models.factors.combined import Combined
+from sddm.models.factors.cues import CueFinder
+from sddm.models.factors.gates import Cues, Gates
 from sddm.models.factors.update import Update
 from sddm.models.parts import has_part
 from sddm.models.slots import Question, Slot, factor_name
@@ -64,11 +66,26 @@ class Factored(CountScorer):
         table = self._alone(slots, nouns)
         if not any(slot.given for slot in slots):
             return table
-        gains = context.reversal_gains(self.factors, slots, nouns, self._by_roles)
-        association = self.context.association(slots, nouns)
+        effect = self.context.effect
+        if isinstance(effect, Gates):
+            return effect(table, self.cues(slots, nouns, table))
+        gains = context.both_ways(self.factors, slots, nouns, self._by_roles).gain
+        return effect(table, self._association(slots, nouns), gains)
+
+    def cues(self, slots: Sequence[Slot], nouns: Sequence[str], fits: np.ndarray) -> Cues:
+        """`fits` are those with nothing given."""
+        found = self._find_cues(slots, nouns, fits, self._by_roles)
         if self.update:
-            association += self.update.association(slots, nouns)
-        return self.context.effect(table, association, gains)
+            found["seen"] = np.fmax(found["seen"], self.update.log_counts(slots, nouns))
+        return found | {"association": self._association(slots, nouns)}
+
+    @cached_property
+    def _find_cues(self) -> CueFinder:
+        return CueFinder(self.tensor.fitted, self.factors, self.context)
+
+    def _association(self, slots: Sequence[Slot], nouns: Sequence[str]) -> np.ndarray:
+        stored = self.context.association(slots, nouns)
+        return stored + self.update.association(slots, nouns) if self.update else stored
 
     def _by_roles(self, slots: Sequence[Slot], nouns: Sequence[str]) -> np.ndarray:
         return self._alone([self.tensor.links.slot(s.verb, s.role) for s in slots], nouns)
@@ -80,9 +97,11 @@ class Factored(CountScorer):
 
     def _fitted(self, slots: Sequence[Slot], nouns: Sequence[str]) -> np.ndarray:
         stored = {place: name for place, slot in enumerate(slots) if (name := self._name(slot))}
+        columns = [place for place, noun in enumerate(nouns) if noun in self.factors.nouns.rows]
+        if stored and (len(stored), len(columns)) == (len(slots), len(nouns)):
+            return self.factors.table(list(stored.values()), nouns)  # spares two copies
         table = np.full((len(slots), len(nouns)), np.nan)
         if stored:
-            columns = [place for place, noun in enumerate(nouns) if noun in self.factors.nouns.rows]
             known = self.factors.table(list(stored.values()), [nouns[c] for c in columns])
             table[np.ix_(list(stored), columns)] = known
         if len(stored) == len(slots):

@@ -91,12 +91,24 @@ class Factors:
         table += self.slots.biases[rows, None].astype(float)
         table += self.nouns.biases[columns].astype(float)
 
-        column_of = np.full(len(self.nouns.rows), -1)
-        column_of[columns] = np.arange(len(columns))
+        column_of = self._column_of(columns)
         for counts, weight in ((self.seen, self.count_weight), (self.listed, self.listed_weight)):
             if counts:
                 counts.add_to(table, rows, column_of, weight)
+        return table.take(order, axis=1)
+
+    def log_counts(self, slots: Sequence[str], nouns: Sequence[str]) -> np.ndarray:
+        """ln(1 + count)."""
+        columns, order = np.unique(self.nouns.numbers(nouns), return_inverse=True)
+        table = np.zeros((len(slots), len(columns)))
+        if self.seen:
+            self.seen.add_to(table, self.slots.numbers(slots), self._column_of(columns), 1)
         return table[:, order]
+
+    def _column_of(self, columns: np.ndarray) -> np.ndarray:
+        column_of = np.full(len(self.nouns.rows), -1)
+        column_of[columns] = np.arange(len(columns))
+        return column_of
 
     def with_stand_ins(self, like: Mapping[str, str], roles: Collection[str] = ()) -> Self:
         """Each of these words, new or not, gets the rows of the one that it is like."""
@@ -147,7 +159,12 @@ def _read(folder: Folder, name: str) -> dict[str, pa.Array]:
 
 
 def _side(columns: dict[str, pa.Array]) -> Side:
-    names, vectors = columns["name"].to_pylist(), columns["vector"]
-    matrix = np.frombuffer(vectors.buffers()[1], np.int8, len(names) * vectors.type.byte_width)
+    names = columns["name"].to_pylist()
     rows = dict(zip(names, range(len(names)), strict=True))
-    return Side(rows, numbers(columns["bias"]), matrix.reshape(len(names), -1))
+    return Side(rows, numbers(columns["bias"]), byte_rows(columns["vector"]))
+
+
+def byte_rows(column: pa.Array) -> np.ndarray:
+    """A column of binary values of one length, as a table of signed bytes."""
+    size = len(column) * column.type.byte_width
+    return np.frombuffer(column.buffers()[1], np.int8, size).reshape(len(column), -1)

@@ -144,6 +144,11 @@ class Update:
                 row += (nearby + trust.paired_weight * paired) / len(slot.given)
         return table
 
+    def log_counts(self, slots: Sequence[Slot], nouns: Sequence[str]) -> np.ndarray:
+        """ln(1 + how often the corpus had the noun in the role)."""
+        numbers = self._numbers(nouns)
+        return np.log1p([self._evidence.fillers(slot).at(numbers) for slot in slots])
+
     def _numbers(self, nouns: Sequence[str]) -> np.ndarray:
         """-1 for a noun that the corpus lacks."""
         return np.array([self._corpus.noun_number.get(noun, -1) for noun in nouns], np.intp)

@@ -15,8 +15,7 @@ from typing import Any
 from sddm.core.events import RATING_FIELDS, Fit
 from sddm.core.notes import Kind, Note
 from sddm.core.progress import with_progress
-from sddm.models.factors.context import TOP
-from sddm.models.factors.scale import Curve
+from sddm.models.factors.scale import TOP, Curve
 from sddm.models.parts import reading
 from sddm.models.rater.network import GRAPH, MAX_TOKENS, TOKENIZER, Network, Opinion, Passage
 from sddm.models.tensor.weights import Tensor
