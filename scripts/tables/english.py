@@ -6,14 +6,19 @@ Each argument is a model, with a scorer after a colon if it is not the model's o
 """
 
 import argparse
+from collections import defaultdict
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 
 from scripts.train.english.rated import DTFIT
+from scripts.train.rater.calibration import MIDPOINT
+from sddm.core.events import Event
 from sddm.evaluate.agreement import Agreement, evaluate_sets
 from sddm.evaluate.published import SETS
 from sddm.models.load import load
+from sddm.models.model import FitModel
 from sddm.report.templates import hundredths
 from sddm.sheets.layout import Layout
 
@@ -21,6 +26,20 @@ TRIPLES = (
     *("pado", "mcrae", "ferretti-locations", "ferretti-instruments"),
     *("greenberg-objects", "greenberg-fillers"),
 )
+KINDS = Path(__file__).with_name("event_kinds.txt")
+
+
+def events_by_kind() -> dict[str, list[Event]]:
+    found = defaultdict(list)
+    for line in KINDS.read_text("utf-8").splitlines()[1:]:
+        kind, _, events = line.partition(": ")
+        for agent, verb, noun in map(str.split, events.split(", ")):
+            found[kind].append(Event(verb, "patient", noun, given=(("agent", agent),)))
+    return found
+
+
+def rated_high(model: FitModel, events: list[Event]) -> int:
+    return sum((fit.predicted_rating or 0) > MIDPOINT for fit in model.fits(events))
 
 
 def rho(found: Agreement, interval: bool = True) -> str:
@@ -49,11 +68,13 @@ def main() -> None:
     arguments = parser.parse_args()
     triples = [SETS[name].title for name in TRIPLES]
     roles = [name.partition("-")[2] for name in DTFIT]
+    kinds = events_by_kind()
     tables = {
         "ρ × 100": [[*triples, "Least coverage"]],
         "ρ × 100, test rows": [[*roles, "Bicknell, % of pairs", "Least coverage"]],
         "ρ × 100, DTFit's patients": [["All rows", "Test rows"]],
         "% in the interval": [[*triples, *roles]],
+        "Rated above 4": [[*kinds]],
     }
     names = []
     for text in arguments.models:
@@ -70,6 +91,7 @@ def main() -> None:
             [*map(rho, tests), right, least_coverage([*tests, pairs])],
             [rho(one, interval=False) for one in (events[0], tests[0])],
             [*map(inside, [*alone, *tests])],
+            [f"{rated_high(model.using(scorer), own)} of {len(own)}" for own in kinds.values()],
         )
         for table, row in zip(tables.values(), rows, strict=True):
             table.append(row)

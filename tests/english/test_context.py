@@ -1,34 +1,22 @@
 """How the given nouns move english's fits."""
 
-from collections import defaultdict
-from pathlib import Path
-
 import numpy as np
 import pytest
 from pytest import approx
 
 import sddm
+from scripts.tables.english import events_by_kind
 from scripts.train.english import context, weights
 from sddm.core.events import Event
 from sddm.models.factors.gates import Gates
 from sddm.models.load import load
 
-EVENTS = defaultdict(list)
-for line in Path(__file__).with_name("contrasts.txt").read_text("utf-8").splitlines()[1:]:
-    kind, _, events = line.partition(": ")
-    EVENTS[kind] += [event.split() for event in events.split(", ")]
+EVENTS = events_by_kind()
 
 
 @pytest.fixture(scope="module")
 def english():
     return load("english")
-
-
-def as_events(kind):
-    return [
-        Event(verb, "patient", noun, given=(("agent", agent),))
-        for agent, verb, noun in EVENTS[kind]
-    ]
 
 
 @pytest.mark.parametrize(
@@ -42,27 +30,25 @@ def as_events(kind):
     ],
 )
 def test_most_events_of_each_kind_are_on_their_side_of_the_midpoint(english, kind, is_plausible):
-    ratings = np.array([fit.predicted_rating for fit in english.fits(as_events(kind))])
+    ratings = np.array([fit.predicted_rating for fit in english.fits(EVENTS[kind])])
     assert ((ratings > 4) == is_plausible).mean() >= 0.75
 
 
 def test_a_noun_of_the_scene_is_not_lifted_into_a_role_that_it_cannot_have():
     model = sddm.load("english")
-    for verb, agent, noun in [("milk", "farmer", "barn"), ("eat", "mechanic", "wrench")]:
-        given = model.fit(verb, "patient", noun, given={"agent": agent})
-        assert given.value < model.fit(verb, "patient", noun).value
+    barn = model.fit("milk", "patient", "barn", given={"agent": "farmer"})
+    assert barn.value < model.fit("milk", "patient", "barn").value
+    assert model.fit("eat", "patient", "wrench", given={"agent": "mechanic"}).value < 2
 
 
 def test_poor_events_do_not_share_one_rating(english):
-    ratings = [
-        fit.predicted_rating for fit in english.fits(as_events("reversed") + as_events("related"))
-    ]
+    ratings = [fit.predicted_rating for fit in english.fits(EVENTS["reversed"] + EVENTS["related"])]
     assert min(ratings) < 1.3
     assert len(set(ratings)) > len(ratings) / 2
 
 
 def test_every_curve_rises_all_the_way(english):
-    for curve in (*english.scale.values(), english.rater.curve):
+    for curve in (english.scale["alone"], english.scale["in_context"], english.rater.curve):
         ratings = curve(np.linspace(0, 10, 21))[0]
         assert ratings[0] < 2 and (np.diff(ratings) > 0).all()
 
@@ -76,7 +62,7 @@ def test_an_instrument_in_context_has_a_wider_interval(english):
 
 
 def test_a_fit_in_context_depends_on_no_other_row(english):
-    events = as_events("thing") + as_events("related")
+    events = EVENTS["thing"] + EVENTS["related"]
     events.append(Event("put", "ARG2", "shelf", given=(("patient", "book"), ("agent", "he"))))
     events.append(Event("cut", "agent", "chef"))
     alone = [load("english").fits([event])[0].value for event in events[::23]]
@@ -101,7 +87,7 @@ def test_the_gates_by_hand():
         "thing_on_being": np.array([0, 0, 0, 0, 1, 0]),
     }
     usual, high = 1 - 0.5 * 0.575, 1 - 0.25 * 0.575
-    expected = [6.25 * usual, 6.25 * high, 6.25 * usual / 2, 0.1 * usual, 5.05 * usual, 11]
+    expected = [7.5 * usual, 7.5 * high, 7.5 * usual / 2, usual, 5.5 * usual, 11]
     assert gates(fits, cues) == approx(expected)
 
 

@@ -36,7 +36,7 @@ QUESTIONS = {
 }
 SHARES = {"dtfit": 58, "unrelated": 18, "model": 15, "lessons": 11, "arguments": 8, "swaps": 5}
 # Most model-written contrasts are absurd, and to sink a sound event costs a user more.
-SOUND_WEIGHT = 2
+SOUND_WEIGHT = 4
 RIDGE = 0.002
 _TYPICAL = 0.65 * TOP
 _SLOTS_AT_ONCE = 64

@@ -69,7 +69,8 @@ def rarer_spellings(known: Collection[str]) -> dict[str, str]:
 def word_files(known: list[str], common: set[str], rare: Mapping[str, str]) -> Files:
     """`common` are the nouns that are listed as fillers, and that percentiles are taken among."""
     own = {"zipf": [zipf(bare(w)) or 0 for w in known], "common": [w in common for w in known]}
-    lists = {"own": {"word": known} | own, "rare": {"word": [*rare], "like": [*rare.values()]}}
+    stand_ins = {"word": pa.array([*rare], pa.string()), "like": [*rare.values()]}
+    lists: dict[str, dict[str, Any]] = {"own": {"word": known} | own, "rare": stand_ins}
     files = settings_file(words.FOLDER, words.VERSION, {"spellings": rarer_spellings(known)})
     for name, columns in lists.items():
         table = pa.table(columns).sort_by("word")

@@ -5,11 +5,11 @@
     everyday   does the verb take such fillers whoever and whatever is given?
     reversed   have the agent and the patient each other's places?
 
-    ceiling = own + (1 − own) · suits · may_rise,  where own = (fit alone / TOP)²
+    ceiling = own + (1 − own) · suits · may_rise,  where own = fit alone / TOP
     typical = 1 − (1 − belongs) · (1 − EVERYDAY_MOST · everyday)
     fit = TOP · ceiling · typical · (1 − reversed)
 
-So a noun that does not suit the role stays under its fit alone, however well it goes with the rest.
+So a noun that does not suit the role gets no more than its fit alone, however related it is.
 `may_rise` goes from 0 to 1 as the fit alone goes through RISING: a wrench is not eaten, even by a
 mechanic. It is 1 where a thing acts on a being, as their fits alone are low for being unusual.
 """
@@ -39,7 +39,7 @@ class Gates:
         suits, belongs, everyday, reversal = (
             self.answer(question, cues) for question in ("suits", "belongs", "everyday", "reversed")
         )
-        own = (cues["fit"] / TOP) ** 2
+        own = cues["fit"] / TOP
         may_rise = np.maximum(np.interp(cues["fit"], RISING, (0, 1)), cues["thing_on_being"])
         typical = 1 - (1 - belongs) * (1 - EVERYDAY_MOST * everyday)
         upright = np.where(np.isnan(cues["swap_gain"]), 1, 1 - reversal)
