@@ -20,23 +20,26 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     "--treebank", "treebanks", type=FILE, multiple=True, required=True, help="CoNLL with roles."
 )
 @click.option(
-    "--held-out", type=FILE, multiple=True, help="A treebank to keep out of the examples and text."
+    "--held-out", type=FILE, multiple=True, help="A treebank, or MASC's tar, to keep out."
 )
 @click.option(
     "--stimuli", type=FILE, multiple=True, help="A CSV file of rated events to keep out likewise."
 )
 @click.option("--frames", type=FILE, help="A tar of PropBank's frame files.")
 @click.option("--text-format", type=click.Choice(FORMATS), default="conll")
-@click.option("--text-tokens", default=700_000, help="How much more of TEXT each round labels.")
+@click.option("--prose", type=FILE, multiple=True, help="More text, as plain prose.")
+@click.option("--text-tokens", default=700_000, help="How much of the text the teacher labels.")
 @click.option("--encoder", default="FacebookAI/roberta-base", help="A hub name or a folder.")
 @click.option("--encoder-layers", default=8)
-@click.option("--start", type=FILE, help="Weights of format 1, for the student to start from.")
-@click.option("--epochs", default=8, help="The student's passes over a round's lessons.")
-@click.option("--rounds", type=click.IntRange(1), default=1, help="Of teaching and learning.")
+@click.option("--teacher-epochs", type=click.IntRange(1), default=3, help="Over the treebanks.")
+@click.option(
+    "--epochs", type=click.IntRange(1), default=12, help="The student's, over the lessons."
+)
+@click.option("--workers", type=click.IntRange(1), default=1, help="Processes that make lessons.")
 @click.option("--seed", default=1)
 @click.option("--checkpoints", type=click.Path(file_okay=False, path_type=Path), required=True)
 @click.option("--output", type=click.Path(dir_okay=False, path_type=Path), required=True)
-def main(checkpoints: Path, output: Path, **settings: Any) -> None:
+def main(checkpoints: Path, output: Path, workers: int, **settings: Any) -> None:
     try:
         from scripts.train.labeller.recipe import Training
         from scripts.train.labeller.sources import Recipe
@@ -44,7 +47,7 @@ def main(checkpoints: Path, output: Path, **settings: Any) -> None:
         raise click.ClickException(f'{error}; run pip install ".[train]"') from error
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
-        Training(Recipe(**settings), checkpoints).weights().write(output)
+        Training(Recipe(**settings), checkpoints).weights(workers).write(output)
     except SddmError as error:
         raise click.ClickException(str(error)) from error
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from scripts.train.labeller.accuracy import measure
-from scripts.train.labeller.examples import Example, read_frame_examples, read_treebank, unseen
+from scripts.train.labeller.examples import Example, HeldOut, read_frame_examples, read_treebank
 from sddm.core.errors import SddmError
 from sddm.label.builtin import Annotator
 
@@ -79,4 +79,5 @@ def test_held_out_text_is_found_whatever_its_case_and_punctuation():
     held_out = examples("We had a very good time there , thanks .", "Great food !")
     kept = examples("We had a very bad time there", "Great food here")
     dropped = examples("Yes , we had a very good time too", "great food")
-    assert unseen(kept + dropped, held_out) == kept
+    seen = HeldOut(e.forms for e in held_out)
+    assert [e for e in kept + dropped if not seen.has(e.forms)] == kept

@@ -2,6 +2,7 @@
 
 import gzip
 import importlib
+from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
@@ -11,7 +12,6 @@ from scripts.train.labeller.examples import read_treebank
 from sddm.label.builtin import Annotator
 
 torch = pytest.importorskip("torch")
-chance = importlib.import_module("scripts.train.labeller.chance")
 loop = importlib.import_module("scripts.train.labeller.loop")
 
 
@@ -20,7 +20,7 @@ def test_an_interrupted_descent_resumes_to_the_same_weights(tmp_path, monkeypatc
 
     def train(checkpoint, stop=None):
         torch.manual_seed(0)
-        network = torch.nn.Sequential(chance.Dropout(0.5, by_token=True), torch.nn.Linear(8, 1))
+        network = torch.nn.Sequential(torch.nn.Dropout(0.5), torch.nn.Linear(8, 1))
         steps = []
 
         def loss(step):
@@ -42,7 +42,6 @@ def test_an_interrupted_descent_resumes_to_the_same_weights(tmp_path, monkeypatc
 def test_the_script_trains_weights_that_the_labeller_runs(tmp_path, shared, monkeypatch):
     from scripts.train_labeller import main
 
-    monkeypatch.setattr("scripts.train.labeller.student.BATCHES_A_STEP", 2)
     monkeypatch.setattr("scripts.train.labeller.examples.MIN_ROLE_COUNT", 1)
     blocks = gzip.decompress((shared / "data/propbank/ewt-train.conllu.gz").read_bytes()).split(
         b"\n\n"
@@ -52,15 +51,10 @@ def test_the_script_trains_weights_that_the_labeller_runs(tmp_path, shared, monk
     options = [str(treebank), f"--treebank={treebank}", f"--checkpoints={tmp_path / 'steps'}"]
     options += ["--encoder=sentence-transformers/all-MiniLM-L6-v2", "--encoder-layers=1"]
     options += ["--text-tokens=120", f"--output={weights}"]
-    command = [*options, "--epochs=50", "--rounds=2"]
-
-    def interrupt(seed, step):
-        if (seed, step) == (2, 20):  # in the second round, past the teacher's last step
-            raise KeyboardInterrupt
-        chance.reseed(seed, step)
+    command = [*options, "--teacher-epochs=8", "--epochs=100"]
 
     with monkeypatch.context() as patch:
-        patch.setattr(loop, "reseed", interrupt)
+        patch.setattr("scripts.train.labeller.recipe.export", Mock(side_effect=KeyboardInterrupt))
         assert CliRunner().invoke(main, command, catch_exceptions=False).exit_code == 1
     assert not weights.exists()
     monkeypatch.setattr("scripts.train.labeller.recipe.Teacher", None)  # its work is kept
@@ -71,17 +65,3 @@ def test_the_script_trains_weights_that_the_labeller_runs(tmp_path, shared, monk
     result = CliRunner().invoke(main, [*options, "--epochs=3"])
     assert result.exit_code == 1
     assert "checkpoints of other settings" in result.stderr
-
-
-@pytest.mark.skipif(not loop.HAS_BFLOAT16, reason="the teacher is quantised only with bfloat16")
-def test_eight_bit_layers_stay_close_despite_an_outlying_input():
-    from scripts.train.labeller.eight_bits import quantise
-
-    torch.manual_seed(0)
-    network, inputs = torch.nn.Sequential(torch.nn.Linear(64, 32)), torch.randn(2, 9, 64)
-    with torch.no_grad():
-        inputs[..., 0] *= 100
-        network[0].weight[:, 0] /= 100
-        exact = network(inputs)
-        quantise(network, lambda: network(inputs))
-        assert 0 < (network(inputs) - exact).norm() < 0.03 * exact.norm()

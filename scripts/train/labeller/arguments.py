@@ -61,11 +61,11 @@ class ArgumentLayers(TreeLayers):
     ) -> Scores:
         """`favoured` (P, T) is added to the picks, so that training reaches every argument."""
         rows, places = predicates.T
-        length = states.shape[1]
-        tokens, far = torch.arange(length), distances(length)
-        own = torch.arange(len(rows))[:, None]
+        length, device = states.shape[1], states.device
+        tokens, far = torch.arange(length, device=device), distances(states)
+        own = torch.arange(len(rows), device=device)[:, None]
         with torch.no_grad():
-            arcs = out["heads"].softmax(-1) * (1 - torch.eye(length))
+            arcs = out["heads"].softmax(-1) * (far != REACH)
             twice, under = arcs @ arcs, _descent(arcs)
             # The chance that a token is the predicate's child, grandchild or descendant; its
             # governor, theirs or any ancestor; its sibling, or its governor's.
@@ -83,7 +83,7 @@ class ArgumentLayers(TreeLayers):
         asked = self.predicate(torch.cat([states[rows, places], verbs], -1))
         query, liking, shift, stretch = asked[:, None].split(self.asks, -1)
         picks = KEY_SCALE * query @ out["key"].index_select(0, rows).mT + GAIN * liking @ kin.mT
-        picks = picks[:, 0].float() + self.biases[0, far[places]]
+        picks = picks[:, 0].float() + _rows(self.biases[0, far], places)
         picks = picks + MASKED * (tokens == places[:, None])
         heads = (picks + favoured).topk(min(CANDIDATES, length)).indices.sort().values
 
@@ -119,16 +119,21 @@ class ArgumentLayers(TreeLayers):
             scores = KEY_SCALE * query @ out[name].index_select(0, rows).mT
             for clue, weight in zip(clues, (GAIN * trust).split(1, -1), strict=True):
                 scores = scores.addcmul(clue, weight)
-            scores = scores + self.biases[1 + side, far[heads]]
-            scores = scores + self.biases[3 + side, far[places]][:, None]
+            scores = scores + _rows(self.biases[1 + side, far], heads)
+            scores = scores + _rows(self.biases[3 + side, far], places)[:, None]
             outward = tokens >= heads[..., None] if side else tokens <= heads[..., None]
             edges.append(scores + MASKED * ~(beside & outward))
         return Scores(picks, heads, roles, *edges)
 
 
+def _rows(table: Tensor, rows: Tensor) -> Tensor:
+    """`table[rows]`, whose own gradient is slow on a GPU where rows repeat."""
+    return table.index_select(0, rows.flatten()).unflatten(0, rows.shape)
+
+
 def _descent(arcs: Tensor) -> Tensor:
     """At [i, j], about the chance that token i is token j or lies under it: I + A + A² + …"""
-    total = torch.eye(arcs.shape[1]) + arcs
+    total = torch.eye(arcs.shape[1], device=arcs.device) + arcs
     for _ in range(SQUARINGS):
         arcs = arcs @ arcs
         total = total + total @ arcs

@@ -1,30 +1,27 @@
 """The student's BiLSTM, which reads a sentence once."""
 
-import torch
 from torch import Tensor, nn
 
-from scripts.train.labeller.chance import Dropout
 from sddm.label.builtin.features import AFFIX_ROWS, UNKNOWN_WORD
 
 EMBEDDING, HIDDEN, DEPTH = 144, 96, 3
-TUNED_WORDS = 10_000  # the commonest words may move away from their pretrained vectors
-DROPOUT = 0.05
+TUNED_WORDS = 30_000  # the commonest words may move away from their pretrained vectors
+DROPOUT = 0.02
 VECTOR_GAIN = 0.2  # slows the layer that every word passes through
 
 
 class Encoder(nn.Module):
     def __init__(self, vectors: Tensor) -> None:
         super().__init__()
-        self.vectors, self.width = vectors.clone(), 2 * HIDDEN
+        self.vectors, self.width = nn.Buffer(vectors.clone(), persistent=False), 2 * HIDDEN
         self.vectors[UNKNOWN_WORD] = 0
-        self.inherited = torch.zeros(len(vectors), EMBEDDING)  # from an earlier labeller, if any
         self.pretrained = nn.Linear(vectors.shape[1], EMBEDDING)
         self.tuned = nn.Embedding(TUNED_WORDS + 1, EMBEDDING, padding_idx=TUNED_WORDS)
         self.affixes = nn.EmbeddingBag(AFFIX_ROWS, EMBEDDING, mode="sum")
         nn.init.normal_(self.pretrained.weight, std=0.1)
         nn.init.zeros_(self.tuned.weight)
         nn.init.normal_(self.affixes.weight, std=0.02)
-        self.dropout = Dropout(DROPOUT, by_token=False)
+        self.dropout = nn.Dropout(DROPOUT)
         self.lstms = nn.ModuleList(
             nn.LSTM(width, HIDDEN, batch_first=True, bidirectional=True)
             for width in [EMBEDDING] + [self.width] * (DEPTH - 1)
@@ -33,7 +30,7 @@ class Encoder(nn.Module):
     def word_rows(self, words: Tensor) -> Tensor:
         vectors = self.pretrained(nn.functional.embedding(words, self.vectors))
         tuned = self.tuned(words.clamp(max=TUNED_WORDS))
-        return nn.functional.embedding(words, self.inherited) + VECTOR_GAIN * vectors + tuned
+        return VECTOR_GAIN * vectors + tuned
 
     def forward(self, ids: Tensor, hints: Tensor) -> tuple[Tensor, Tensor]:
         """The inputs and the top states. Sentences have one length, so there is no padding."""

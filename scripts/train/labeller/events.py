@@ -2,326 +2,336 @@
 
 Treebanks have few sentences in which somebody does something with a tool, or in a place. These
 set such phrases against company, manner, time and phrases that belong to a noun, with likely and
-unlikely nouns alike, and in the constructions that experiments use.
+unlikely nouns alike, and in the constructions that experiments, recipes and headlines use.
 """
 
-import random
-import tomllib
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
 
 from scripts.train.labeller.examples import Example
+from scripts.train.labeller.phrases import Phrase, example, inserted, mark
 from scripts.train.labeller.rated import Rated, inflected
-from sddm.lexicon.roles import propbank_label
+from scripts.train.labeller.wording import WORDS, Wording, conjugated, is_plural
 
-
-def _split(lists: dict[str, Any]) -> dict[str, Any]:
-    return {name: v.split() if isinstance(v, str) else _split(v) for name, v in lists.items()}
-
-
-WORDS = _split(tomllib.loads(Path(__file__).with_name("everyday.toml").read_text("utf-8")))
-PRONOUNS = {"he": "him", "she": "her", "they": "them", "we": "us", "I": "me"}
+VERBS = {"handling": 36, "affecting": 10, "doing": 10, "meeting": 6, "giving": 11}
+FRAMED_VERBS = {"plain": 20, "addressing": 7}
 CONSTRUCTIONS = {
-    "active": 60,
-    "passive": 18,
-    "subject cleft": 4,
-    "object cleft": 5,
-    "subject relative": 3,
-    "object relative": 4,
+    "statement": 44,
     "terse": 6,
+    "order": 14,
+    "cleft": 6,
+    "relative": 12,
+    "reduced": 9,
+    "question": 4,
+    "subordinate": 5,
 }
 
 
 @dataclass
-class Phrase:
-    """A word and what depends on it. `label` ties it to its governor."""
+class Event:
+    verb: str
+    agent: Phrase | None
+    patient: Phrase | None
+    others: list[tuple[str, Phrase]]  # an indirect object comes first
 
-    form: str
-    tag: str
-    label: str = ""
-    before: list["Phrase"] = field(default_factory=list)
-    after: list["Phrase"] = field(default_factory=list)
-    lemma: str = ""
+    def indirect(self) -> Phrase | None:
+        return next((phrase for _, phrase in self.others if phrase.label == "iobj"), None)
 
-    def words(self) -> Iterator["Phrase"]:
-        for phrase in self.before:
-            yield from phrase.words()
-        yield self
-        for phrase in self.after:
-            yield from phrase.words()
-
-    def labelled(self, label: str) -> "Phrase":
-        self.label = label
-        return self
-
-    def led_by(self, preposition: str, label: str = "obl") -> "Phrase":
-        self.before.insert(0, Phrase(preposition, "IN", "case"))
-        return self.labelled(label)
+    def oblique(self) -> Phrase | None:
+        """A tool, place or recipient that can be moved."""
+        movable = (p for label, p in self.others if label != "ARGM-TMP" and p.lemma)
+        return next((p for p in movable if p.label == "obl" and not p.after), None)
 
 
-Role = tuple[str, list[Phrase]]  # a label, and the words of its span
-
-
-def role(label: str, phrase: Phrase) -> Role:
-    return label, list(phrase.words())
-
-
-class Writer:
-    def __init__(self, seed: int, rated: Rated) -> None:
-        self.chance, self.rated = random.Random(seed), rated
-
-    def happens(self, share: float) -> bool:
-        return self.chance.random() < share
-
-    def weighted(self, weights: dict[str, int]) -> str:
-        return self.chance.choices(list(weights), list(weights.values()))[0]
-
-    def noun(self, nouns: list[str], kind: str, plural: float = 0.15) -> Phrase:
-        lemma = self.chance.choice(nouns)
-        many = self.happens(plural) or (lemma.endswith("s") and not lemma.endswith(("ss", "us")))
-        form = inflected(lemma, "NNS") if many and not lemma.endswith("s") else lemma
-        phrase = Phrase(form, "NNS" if many else "NN", lemma=lemma)
-        if self.happens(0.15):
-            phrase.before = [Phrase(self.chance.choice(WORDS["adjectives"][kind]), "JJ", "amod")]
-        article = self.weighted({"the": 14, "a": 5, "his": 1, "her": 1})
-        if article == "a" and many:
-            return phrase
-        if article == "a" and next(phrase.words()).form[0] in "aeiou":
-            article = "an"
-        kinds = ("PRP$", "nmod:poss") if article[0] == "h" else ("DT", "det")
-        phrase.before.insert(0, Phrase(article, *kinds))
-        return phrase
-
-    def person(self, *, subject: bool = False, plain: bool = False) -> Phrase:
-        if not plain and self.happens(0.08):
-            pronoun = self.chance.choice(list(PRONOUNS))
-            return Phrase(pronoun if subject else PRONOUNS[pronoun], "PRP")
-        if self.happens(0.08):
-            return Phrase(self.chance.choice(WORDS["names"]), "NNP")
-        return self.noun(WORDS["people"], "people")
-
-    def adjunct(self, verb: str, kind: str) -> tuple[str, Phrase]:
-        pick = self.chance.choice
-        if kind == "instrument":
-            tool = self.noun(WORDS["things" if self.happens(0.1) else "tools"], "things")
-            return propbank_label("instrument", verb), tool.led_by("with")
-        if kind == "location":
-            preposition = self.weighted({"in": 6, "at": 3, "on": 2})
-            place = self.noun(WORDS["places"][preposition], "places", plural=0.03)
-            if self.happens(0.06):
-                preposition = pick(["near", "behind", "inside", "outside"])
-            return "ARGM-LOC", place.led_by(preposition)
-        if kind == "company":
-            return "ARGM-COM", self.person().led_by("with")
-        if kind == "manner" and self.happens(0.5):
-            return "ARGM-MNR", Phrase(pick(WORDS["adverbs"]), "RB", "advmod")
-        if kind == "manner":
-            return "ARGM-MNR", Phrase(pick(WORDS["manners"]), "NN").led_by("with")
-        if self.happens(0.65):
-            occasion = self.noun(WORDS["occasions"], "places", plural=0.03)
-            return "ARGM-TMP", occasion.led_by(
-                self.weighted({"during": 2, "before": 1, "after": 1})
-            )
-        preposition = pick(list(WORDS["times"]))
-        time = Phrase(pick(WORDS["times"][preposition]), "NNP" if preposition == "on" else "NN")
-        time.before = [Phrase("the", "DT", "det")] if preposition == "in" else []
-        return "ARGM-TMP", time.led_by(preposition)
-
-    def adjuncts(self, verb: str, *, with_tool: bool, count: int) -> list[tuple[str, Phrase]]:
-        weights = {"instrument": 9 * with_tool, "manner": 2, "company": 2, "location": 6, "time": 3}
-        kinds = {self.weighted(weights) for _ in range(count)}
-        return [self.adjunct(verb, kind) for kind in weights if kind in kinds]
+class Writer(Wording):
+    def __init__(self, seed: int, rated: Rated, framed: Mapping[str, list[str]]) -> None:
+        super().__init__(seed)
+        self.rated, self.verbs = rated, {**WORDS, **framed}
+        self.kinds = VERBS | {kind: n for kind, n in FRAMED_VERBS.items() if framed.get(kind)}
 
     def sentence(self) -> Example | None:
         """None where it comes too near a rated stimulus."""
-        weights = {"handling": 50, "affecting": 13, "doing": 16, "meeting": 7, "giving": 11}
-        kind = self.weighted(weights | {"intransitive": 3})
-        construction = "active" if kind == "intransitive" else self.weighted(CONSTRUCTIONS)
-        verb = self.chance.choice(WORDS[kind]["ARG2"] if kind == "giving" else WORDS[kind])
-        plain = construction != "active"
-        agent = self.person(subject=True, plain=plain)
-        animate = kind in ("affecting", "meeting")
-        if animate:
-            patient = self.noun(WORDS["animals" if self.happens(0.3) else "people"], "people")
-        else:
-            patient = self.noun(WORDS["tools" if self.happens(0.1) else "things"], "things")
-        if construction != "terse" and self.happens(0.08):  # syntax decides, not likelihood
-            agent, patient, animate = patient, self.person(plain=plain), True
-        if self.happens(0.04) and patient.tag in ("NN", "NNS"):
-            trait = self.noun(WORDS["traits"]["people" if animate else "things"], "things", 0)
-            patient.after.append(trait.led_by("with", "nmod"))
-        count = self.chance.choices([0, 1, 2], [6, 3, 0] if kind == "giving" else [2, 7, 2])[0]
-        others = self.adjuncts(verb, with_tool=kind in ("handling", "affecting"), count=count)
-        if kind == "giving" and verb in WORDS["twofold"] and not plain and self.happens(0.35):
-            others.insert(0, ("ARG2", self.person().labelled("iobj")))
-        elif kind == "giving":
-            others.insert(0, ("ARG2", self.person().led_by("to")))
-        if construction == "terse":
-            for noun in (n for n in (agent, patient) if n.lemma and not n.lemma.endswith("s")):
-                noun.form, noun.tag, noun.before = inflected(noun.lemma, "NNS"), "NNS", []
-        root, predicate, roles = self.clause(
-            construction, verb, agent, None if kind == "intransitive" else patient, others
-        )
+        construction = self.weighted(CONSTRUCTIONS)
+        root: Phrase = getattr(self, construction)()
         if self.happens(0.95):
-            root.after.append(Phrase(".", ".", "punct"))
-        if self.rated.has(verb, [word.lemma for word in root.words() if word.lemma]):
+            root.after.append(mark("?" if construction == "question" else "."))
+        nouns = [word.lemma for word in root.words() if word.lemma and not word.roles]
+        if any(self.rated.has(verb.lemma, nouns) for verb in root.words() if verb.roles):
             return None
-        return _example(root, predicate, roles)
+        return example(root)
 
-    def verb(self, lemma: str, subject: Phrase, tense: str, *, passive: bool) -> Phrase:
-        """The verb with its auxiliaries, in agreement with the subject."""
-        many = subject.tag == "NNS" or subject.form in ("they", "we", "I")
-        present = "VBP" if many else "VBZ"
-        was = "were" if many and subject.form != "I" else "was"
-        is_ = "am" if subject.form == "I" else "are" if many else "is"
-        has = ("have" if many else "has"), present
-        auxiliaries, tag, before_passive = {
-            "past": ([], "VBD", [(was, "VBD")]),
-            "present": ([], present, [(is_, present)]),
-            "progressive": ([(is_, present)], "VBG", [(is_, present), ("being", "VBG")]),
-            "past progressive": ([(was, "VBD")], "VBG", [(was, "VBD"), ("being", "VBG")]),
-            "perfect": ([has], "VBN", [has, ("been", "VBN")]),
-            "past perfect": ([("had", "VBD")], "VBN", [("had", "VBD"), ("been", "VBN")]),
-            "future": ([("will", "MD")], "VB", [("will", "MD"), ("be", "VB")]),
-        }[tense]
-        if passive:
-            auxiliaries, tag = before_passive, "VBN"
-        form = lemma if tag in ("VB", "VBP") else inflected(lemma, tag)
-        verb = Phrase(form, tag, before=[Phrase(*word, "aux") for word in auxiliaries])
-        if passive:
-            verb.before[-1].label = "aux:pass"
-        return verb
+    def event(self, *, plain: bool = True, most: int = 2, kind: str = "") -> Event:
+        """`plain` keeps pronouns out of the agent's and patient's places."""
+        kind = kind or self.weighted(self.kinds)
+        verb, animate = self.chance.choice(self.verbs[kind]), kind in ("affecting", "meeting")
+        agent = self.person(subject=True, plain=plain)
+        beings = {"people": 7, "animals": 3} if animate else {"things": 8, "people": 1}
+        patient = self.nouns(self.weighted(beings | {"no one": 2}))
+        if self.happens(0.14):  # syntax decides, not likelihood
+            agent = self.noun(self.weighted({"things": 3, "no one": 2, "animals": 2}))
+            patient = self.person(plain=plain) if self.happens(0.7) else patient
+        elif self.happens(0.03):
+            traits = WORDS["traits"]["people" if animate else "things"]
+            patient.after.append(self.noun("traits", traits, 0).led_by("with", "nmod"))
+        if kind not in ("giving", "addressing"):
+            count = min(most, self.chance.choices([0, 1, 2], [3, 7, 2])[0])
+            tools = 9 if kind in ("handling", "affecting") else 3
+            others = self.adjuncts(verb, count, instrument=tools, recipient=kind == "plain")
+            return Event(verb, agent, patient, others)
+        label, taker = self.adjunct(verb, "recipient")
+        if verb in WORDS["twofold"] and self.happens(0.5):
+            del taker.labelled("iobj").before[0]
+        others = self.adjuncts(verb, self.happens(0.3) and most > 1)
+        return Event(verb, agent, patient, [(label, taker), *others])
 
     def clause(
-        self,
-        construction: str,
-        lemma: str,
-        agent: Phrase,
-        patient: Phrase | None,
-        others: list[tuple[str, Phrase]],
-    ) -> tuple[Phrase, Phrase, list[Role]]:
-        """The sentence's root, its predicate and the predicate's roles."""
-        tenses = {"past": 60, "present": 14, "progressive": 7, "past progressive": 7, "perfect": 4}
-        tense = self.weighted(tenses | {"past perfect": 3, "future": 5})
-        passive = construction == "passive"
-        subject = patient if patient and passive else agent
-        verb = self.verb(
-            lemma, subject, "present" if construction == "terse" else tense, passive=passive
+        self, event: Event, tense: str, subject: Phrase | None = None, moved: Phrase | None = None
+    ) -> Phrase:
+        """The verb, with every phrase but `moved`. It is passive if `subject` is not the agent."""
+        agent, patient, subject = event.agent, event.patient, subject or event.agent
+        passive = subject is not agent
+        verb = conjugated(event.verb, subject, tense, passive=passive)
+        verb.after = [phrase for _, phrase in event.others]
+        if patient:
+            verb.after.insert(bool(event.indirect()), patient.labelled("obj"))
+        verb.after = [phrase for phrase in verb.after if phrase not in (subject, moved)]
+        if passive and agent and self.happens(0.8):
+            objects = sum(phrase.label in ("obj", "iobj") for phrase in verb.after)
+            place = len(verb.after) if self.happens(0.25) else objects
+            verb.after.insert(place, agent.led_by("by", "obl:agent"))
+        elif passive:
+            agent = None
+        if subject and subject is not moved:
+            verb.before.insert(0, subject.labelled("nsubj:pass" if passive else "nsubj"))
+        for label, phrase in [("ARG0", agent), ("ARG1", patient), *event.others]:
+            if phrase:
+                verb.takes(label, phrase)
+        return verb
+
+    def subject(self, event: Event, passive: float) -> Phrase | None:
+        return (event.indirect() or event.patient) if self.happens(passive) else event.agent
+
+    def statement(self) -> Phrase:
+        if self.happens(0.06):
+            return self.about(self.person(subject=True), copular=0)
+        passive = self.happens(0.27)
+        event, tense = self.event(plain=passive), self.tense()
+        verb = self.clause(event, tense, self.subject(event, passive))
+        last = verb.after[-1] if verb.after else None
+        if last and ("ARGM-TMP", last) in event.others and self.happens(0.25):
+            verb.before[:0] = [verb.after.pop(), mark(",")]
+        elif tense in ("past", "present") and not passive and self.happens(0.04):
+            self.share(verb, conjugated(self.pick("handling"), event.agent, tense), event)
+        return verb
+
+    def pick(self, kind: str) -> str:
+        return self.chance.choice(self.verbs[kind])
+
+    def share(self, verb: Phrase, second: Phrase, event: Event) -> None:
+        """As in "washed and dried the lettuce"."""
+        if not event.indirect():
+            second.roles = [role for role in verb.roles if role[0] in ("ARG0", "ARG1")]
+            second.before = [Phrase("and", "CC", "cc")]
+            verb.after.insert(0, second.labelled("conj"))
+
+    def terse(self) -> Phrase:
+        """A headline, or a statement about plurals: "Clerks stamp forms"."""
+        event, plural = self.event(most=1), self.happens(0.55)
+        for noun in (event.agent, event.patient):
+            if noun and plural and noun.lemma and not noun.lemma.endswith("s"):
+                noun.form, noun.tag = inflected(noun.lemma, "NNS"), "NNS"
+        _drop_articles(event)
+        if self.happens(0.1):
+            return self.clause(event, "bare", event.patient)
+        return self.clause(event, "present" if self.happens(0.75) else "past")
+
+    def order(self) -> Phrase:
+        terse = self.happens(0.65)
+
+        def step(whole: float) -> Phrase:
+            event = self.event(kind="handling" if self.happens(0.6) else "")
+            event.agent = None
+            if self.happens(0.2) and all(label != "ARGM-TMP" for label, _ in event.others):
+                event.others.append(self.adjunct(event.verb, "duration"))
+            if event.others and not event.indirect() and not self.happens(whole):
+                event.patient = None
+            if terse:
+                _drop_articles(event)
+            verb = self.clause(event, "bare")
+            if event.patient and self.happens(0.05):
+                self.share(verb, conjugated(self.pick("handling"), None, "bare"), event)
+            return verb
+
+        verb = step(0.8)
+        if self.happens(0.08) and not any(label == "ARGM-LOC" for label, _ in verb.roles):
+            place = self.noun("things").led_by("in")
+            verb.before[:0] = [place, mark(",")]
+            verb.takes("ARGM-LOC", place)
+        elif self.happens(0.06):
+            verb.before.insert(0, Phrase(self.pick("adverbs"), "RB", "advmod"))
+            verb.takes("ARGM-MNR", verb.before[0])
+        if self.happens(0.3):
+            second, joint = step(0.5), self.weighted({"and": 5, ", and": 3, ";": 2, ", then": 1})
+            for word in reversed(joint.split()):
+                kinds = {"and": ("CC", "cc"), "then": ("RB", "advmod")}.get(word)
+                second.before.insert(0, Phrase(word, *kinds) if kinds else mark(word))
+            if joint == ", then":
+                second.takes("ARGM-TMP", second.before[1])
+            verb.after.append(second.labelled("conj" if "and" in joint else "parataxis"))
+        return verb
+
+    def gapped(self, *, bare: float, whole: float = 0) -> tuple[Phrase, Phrase]:
+        """A noun, and a relative clause about it. `whole` of obliques keep their preposition."""
+        event = self.event(most=1)
+        subject, oblique = self.subject(event, 0.12), event.oblique()
+        choices = [subject] * 2 + [event.patient] * 3 + [oblique] * bool(oblique)
+        moved = self.chance.choice(choices) if subject is event.agent else subject
+        assert moved
+        keeps = moved is oblique and self.happens(whole)
+        preposition = moved.before.pop(0) if moved is oblique and not keeps else None
+        verb = self.clause(event, self.tense(), subject, moved)
+        label = next(label for label, words in verb.roles if moved in words)
+        who = (moved.lemma in WORDS["people"] or moved.tag == "NNP") and self.happens(0.6)
+        pronoun = Phrase(
+            *(("who", "WP") if who else (self.weighted({"that": 4, "which": 1}), "WDT"))
         )
-        roles = [role("ARGM-MOD", word) for word in verb.before if word.tag == "MD"]
-        roles += [role(*other) for other in others] + ([role("ARG1", patient)] if patient else [])
-        verb.after = [phrase for _, phrase in others]
-        if passive:
-            verb.before.insert(0, subject.labelled("nsubj:pass"))
-            if self.happens(0.85):
-                place = len(verb.after) if self.happens(0.25) else 0
-                verb.after.insert(place, agent.led_by("by", "obl:agent"))
-                roles.append(role("ARG0", agent))
-            return verb, verb, roles
+        if keeps:
+            verb.before.insert(0, Phrase("that", "IN", "mark"))
+            return moved, verb
+        if moved is subject:
+            pronoun.labelled("nsubj" if moved is event.agent else "nsubj:pass")
+        elif preposition and self.happens(0.5):
+            pronoun = Phrase("which", "WDT", "obl", before=[preposition])
+        elif preposition:
+            verb.after.append(preposition.labelled("obl"))
+            pronoun.labelled("obl")
+        else:
+            pronoun.labelled("obj")
+        if moved is subject or pronoun.before or not self.happens(bare):
+            verb.before.insert(0, pronoun)
+            verb.takes(f"R-{label}", pronoun)
+        return moved, verb
 
-        roles.append(role("ARG0", agent))
-        moved = {"subject": agent, "object": patient}.get(construction.split()[0])
-        if patient and patient is not moved:
-            indirect = bool(others) and others[0][1].label == "iobj"
-            verb.after.insert(int(indirect), patient.labelled("obj"))
-        if agent is not moved:
-            verb.before.insert(0, agent.labelled("nsubj"))
-        if moved is None:
-            if others and others[-1][0] in ("ARGM-LOC", "ARGM-TMP") and self.happens(0.1):
-                verb.after.remove(fronted := others[-1][1])
-                verb.before[:0] = [fronted, Phrase(",", ",", "punct")]
-            return verb, verb, roles
+    def cleft(self) -> Phrase:
+        noun, verb = self.gapped(bare=0, whole=0.8)
+        noun.before[:0] = [Phrase("it", "PRP", "expl"), Phrase("was", "VBD", "cop")]
+        noun.after.append(verb.labelled("advcl:relcl"))
+        return noun
 
-        who = (moved.lemma in WORDS["people"] or moved.tag == "NNP") and self.happens(0.5)
-        pronoun = Phrase(*(("who", "WP") if who else ("that", "WDT")))
-        verb.before.insert(0, pronoun.labelled("nsubj" if moved is agent else "obj"))
-        roles.append(role("R-ARG0" if moved is agent else "R-ARG1", pronoun))
-        if construction.endswith("cleft"):
-            moved.before[:0] = [Phrase("it", "PRP", "expl"), Phrase("was", "VBD", "cop")]
-            moved.after.append(verb.labelled("advcl:relcl"))
-            return moved, verb, roles
-        moved.after.append(verb.labelled("acl:relcl"))
-        copula = Phrase("were" if moved.tag == "NNS" else "was", "VBD", "cop")
-        quality = self.chance.choice(WORDS["adjectives"]["people"])
-        return Phrase(quality, "JJ", before=[moved.labelled("nsubj"), copula]), verb, roles
+    def relative(self) -> Phrase:
+        noun, verb = self.gapped(bare=0.25)
+        noun.after.append(verb.labelled("acl:relcl"))
+        return self.around(noun)
 
-    def grafted(self, host: Example, verbs: dict[str, str]) -> Iterator[Example]:
+    def reduced(self) -> Phrase:
+        """As in "the deer shot by the hunter" and "the horse raced past the barn"."""
+        event = self.event(most=1, kind="giving" if self.happens(0.15) else "")
+        if self.happens(0.15):
+            path = self.noun("places", WORDS["places"]["in"]).led_by(self.pick("paths"))
+            event = Event(self.pick("moving"), None, event.patient, [("ARGM-LOC", path)])
+        elif event.others and self.happens(0.35):
+            event.agent = None
+        noun = event.indirect() or event.patient
+        assert noun
+        verb = self.clause(event, "bare", noun, noun)
+        noun.after.append(verb.labelled("acl"))
+        return self.around(noun)
+
+    def around(self, noun: Phrase) -> Phrase:
+        """A main clause, whose subject or object is the noun."""
+        if self.happens(0.8) or noun.after[-1].label == "acl":
+            return self.about(noun)
+        return self.clause(Event(self.pick("meeting"), self.person(subject=True), noun, []), "past")
+
+    def about(self, subject: Phrase, copular: int = 3) -> Phrase:
+        """A short clause with this subject."""
+        kind = self.weighted({"copular": copular, "alone": 3, "passive": 1, "active": 3})
+        if kind == "copular":
+            copula = Phrase("were" if is_plural(subject) else "was", "VBD", "cop")
+            quality = self.chance.choice(WORDS["adjectives"]["people"])
+            return Phrase(quality, "JJ", before=[subject.labelled("nsubj"), copula])
+        if kind == "alone":
+            label = self.chance.choice(list(WORDS["alone"]))
+            lemma = self.chance.choice(WORDS["alone"][label])
+            event = Event(lemma, subject, None, self.adjuncts(lemma, self.happens(0.5)))
+            verb = self.clause(event, "past")
+            verb.roles[0] = label, verb.roles[0][1]
+            return verb
+        event = self.event(most=self.happens(0.3), kind=self.weighted({"handling": 1, "doing": 1}))
+        if kind == "passive" and subject.tag != "PRP":
+            event.patient = subject
+        else:
+            event.agent = subject
+        return self.clause(event, "past", subject)
+
+    def question(self) -> Phrase:
+        event = self.event(plain=False, most=1)
+        moved = self.chance.choice([None, event.patient, event.oblique()])
+        moved = moved if moved and moved.lemma and not moved.after else None
+        stranded = [moved.before[0]] if moved and moved.label == "obl" else []
+        if moved:
+            moved.before = [Phrase(self.weighted({"which": 3, "what": 1}), "WDT", "det")]
+        verb = self.clause(event, "asked", moved=moved)
+        verb.before[:2] = verb.before[1::-1]
+        if moved:
+            verb.before.insert(0, moved)
+            verb.after += [preposition.labelled("obl") for preposition in stranded]
+        return verb
+
+    def subordinate(self) -> Phrase:
+        """With no comma, as a rule: "While the man hunted the deer ran"."""
+        patient = self.noun("things") if self.happens(0.35) else None
+        event = Event(self.pick("optional"), self.person(subject=True), patient, [])
+        first = self.clause(event, self.weighted({"past": 4, "past progressive": 1}))
+        word = self.weighted({"while": 4, "as": 2, "after": 2, "before": 1, "when": 2})
+        first.before.insert(
+            0, Phrase(word, *(("WRB", "advmod") if word == "when" else ("IN", "mark")))
+        )
+        if word == "when":
+            first.takes("ARGM-TMP", first.before[0])
+        noun = self.noun(self.weighted({"things": 2, "people": 1, "animals": 1}))
+        if self.happens(0.25):
+            quality = Phrase(self.chance.choice(WORDS["adjectives"]["things"]), "JJ", "acl:relcl")
+            copula = Phrase("were" if is_plural(noun) else "was", "VBD", "cop")
+            quality.before = [Phrase("that", "WDT", "nsubj"), copula]
+            noun.after.append(quality)
+        main = self.about(noun)
+        if main.roles:
+            main.takes("ARGM-TMP", first)
+        main.before[:0] = [first.labelled("advcl"), *[mark(",")] * self.happens(0.2)]
+        return main
+
+    def grafted(self, host: Example) -> Iterator[Example]:
         """A real sentence, with a tool, a place or a time put after each object that allows it."""
         assert host.tags and host.heads
         for at, spans in host.frames.items():
-            verb, used = verbs.get(host.forms[at].lower()), {span[0] for span in spans}
+            verb, used = _listed_verbs().get(host.forms[at].lower()), {span[0] for span in spans}
             ends = [e for label, s, e in spans if label == "ARG1" and s == at + 1 and e - s <= 5]
             if not (verb and ends and host.tags[ends[0] - 1] in ("NN", "NNS", "PRP")):
                 continue
             with_tool = verb in WORDS["handling"] or verb in WORDS["affecting"]
-            ((label, phrase),) = self.adjuncts(verb, with_tool=with_tool, count=1)
+            ((label, phrase),) = self.adjuncts(verb, 1, instrument=9 * with_tool)
             nouns = [phrase.lemma or phrase.form, host.forms[ends[0] - 1].lower()]
             if not used & {label, "ARG2", "ARG3", "C-V"} and not self.rated.has(verb, nouns):
-                yield _inserted(host, at, ends[0], label, phrase)
+                yield inserted(host, at, ends[0], label, phrase)
+
+    def sentences(self, count: int) -> Iterable[Example]:
+        """About so many."""
+        return filter(None, (self.sentence() for _ in range(count)))
 
 
-def events(hosts: Iterable[Example], count: int, rated: Rated, seed: int) -> Iterator[Example]:
-    """About `count` made-up sentences, and grafts on those of the `hosts` that can take one."""
-    writer = Writer(seed, rated)
-    yield from filter(None, (writer.sentence() for _ in range(count)))
-    verbs = {
+@cache
+def _listed_verbs() -> dict[str, str]:
+    return {
         inflected(verb, tag): verb
         for kind in ("doing", "meeting", "affecting", "handling")
         for verb in WORDS[kind]
         for tag in ("VB", "VBD", "VBN", "VBG", "VBZ")
     }
-    for host in hosts:
-        yield from writer.grafted(host, verbs)
 
 
-def _governors(root: Phrase, first: int, governor: int) -> list[int]:
-    """Each word's governor, with the phrase's words numbered from `first` + 1."""
-    numbers = {id(word): first + at + 1 for at, word in enumerate(root.words())}
-    above = {id(w): numbers[id(top)] for top in root.words() for w in top.before + top.after}
-    return [above.get(id(word), governor) for word in root.words()]
-
-
-def _example(root: Phrase, predicate: Phrase, roles: list[Role]) -> Example:
-    words = list(root.labelled("root").words())
-    places = {id(word): at for at, word in enumerate(words)}
-    forms = [word.form for word in words]
-    forms[0] = forms[0][0].upper() + forms[0][1:]
-    spans = [(label, places[id(own[0])], places[id(own[-1])] + 1) for label, own in roles]
-    return Example(
-        forms,
-        {places[id(predicate)]: spans},
-        tags=[word.tag for word in words],
-        heads=_governors(root, 0, 0),
-        labels=[word.label for word in words],
-    )
-
-
-def _inserted(host: Example, predicate: int, place: int, label: str, phrase: Phrase) -> Example:
-    """The sentence with the phrase before token `place`. Spans that hold the predicate grow."""
-    assert host.tags and host.heads and host.labels
-    words = list(phrase.words())
-
-    def moved(at: int) -> int:
-        return at + len(words) * (at >= place)
-
-    def spliced(old: list, new: list) -> list:
-        return old[:place] + new + old[place:]
-
-    frames = {
-        moved(at): [
-            (name, moved(s), moved(e) if s <= predicate < e else moved(e - 1) + 1)
-            for name, s, e in spans
-        ]
-        for at, spans in host.frames.items()
-    }
-    frames[predicate].append((label, place, place + len(words)))
-    heads = [moved(head - 1) + 1 for head in host.heads]
-    return Example(
-        spliced(host.forms, [word.form for word in words]),
-        frames,
-        tags=spliced(host.tags, [word.tag for word in words]),
-        heads=spliced(heads, _governors(phrase, place, predicate + 1)),
-        labels=spliced(host.labels, [word.label for word in words]),
-    )
+def _drop_articles(event: Event) -> None:
+    for phrase in filter(None, (event.agent, event.patient, *(p for _, p in event.others))):
+        for word in list(phrase.words()):
+            word.before = [p for p in word.before if p.label not in ("det", "nmod:poss")]

@@ -6,6 +6,7 @@ import tarfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from xml.etree import ElementTree
@@ -50,6 +51,20 @@ class Inventory:
             labels=sorted({"root", "dep"}.union(*(e.labels or () for e in examples))),
             roles=["V", *common],
         )
+
+    @cached_property
+    def _numbers(self) -> list[dict[str, int]]:
+        return [{name: n for n, name in enumerate(names)} for names in (self.tags, self.labels)]
+
+    def classes(self, e: Example) -> list[tuple[int, int, int, int]]:
+        """Each token's tag, governor (a root's is itself), label, and whether it is a predicate."""
+        assert e.tags and e.heads and e.labels
+        tags, labels = self._numbers
+        other, layers = labels["dep"], zip(e.tags, e.heads, e.labels, strict=True)
+        return [
+            (tags.get(tag, 0), head - 1 if head else at, labels.get(label, other), at in e.frames)
+            for at, (tag, head, label) in enumerate(layers)
+        ]
 
     def bio(self, spans: list[Span], length: int) -> list[int]:
         classes = [0] * length
@@ -109,10 +124,13 @@ def read_stimuli(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(stream))
 
 
-def unseen(examples: list[Example], held_out: list[Example]) -> list[Example]:
-    """The examples that share no run of six words with a held-out sentence, nor equal one."""
-    banned = {piece for example in held_out for piece in _shingles(example.forms)}
-    return [example for example in examples if banned.isdisjoint(_shingles(example.forms))]
+class HeldOut:
+    def __init__(self, sentences: Iterable[list[str]]) -> None:
+        self._banned = {piece for forms in sentences for piece in _shingles(forms)}
+
+    def has(self, forms: list[str]) -> bool:
+        """Whether it shares a run of six words with a held-out sentence, or equals one."""
+        return not self._banned.isdisjoint(_shingles(forms))
 
 
 def _shingles(forms: Iterable[str]) -> set[str]:

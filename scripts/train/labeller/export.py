@@ -31,9 +31,11 @@ from sddm.label.builtin.hints import VerbHint
 
 BYTES, NUMBERS = TensorProto.UINT8, TensorProto.INT64
 OVERRULED = 1e3
+WORD_LIMIT = 31  # six bits a number are enough for the words, which are most of the file
 
 
 def export(student: Student) -> dict[str, bytes]:
+    student = student.cpu()
     return {
         "words": _words(student),
         "encoder": _encoder(student),
@@ -55,7 +57,7 @@ def _words(student: Student) -> bytes:
     ]
     inputs = graph(
         "Sum",
-        embedding(graph, table, graph("Gather", "ids", 0, axis=1)),
+        embedding(graph, table, graph("Gather", "ids", 0, axis=1), WORD_LIMIT),
         graph("ReduceSum", affixes, [1], keepdims=0),
         graph("Gather", hints, "hints"),
     )

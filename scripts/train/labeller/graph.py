@@ -74,8 +74,8 @@ def linear(graph: Graph, codes: str, weight: np.ndarray, bias: np.ndarray) -> st
     )
 
 
-def embedding(graph: Graph, table: np.ndarray, rows: str) -> str:
-    codes, scales = quantised(table, 127)
+def embedding(graph: Graph, table: np.ndarray, rows: str, limit: int = 127) -> str:
+    codes, scales = quantised(table, limit)
     values = graph("Cast", graph("Gather", codes, rows), to=TensorProto.FLOAT)
     return graph("Mul", values, graph("Gather", scales[:, None], rows))
 

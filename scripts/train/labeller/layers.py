@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from scripts.train.labeller.examples import Example, Inventory
-from scripts.train.labeller.loop import fast_arithmetic
+from scripts.train.labeller.loop import fast_arithmetic, on_device
 
 REACH = 16  # distances past this many tokens share one embedding
 IGNORE = -100
@@ -27,36 +29,22 @@ class Targets:
     @classmethod
     def of(cls, examples: list[Example], inventory: Inventory) -> "Targets":
         width = max(len(example.forms) for example in examples)
-        tokens = torch.full((4, len(examples), width), IGNORE)
+        tokens = np.full((4, len(examples), width), IGNORE)
         predicates, roles = [], []
         for row, e in enumerate(examples):
             length = len(e.forms)
-            if e.tags and e.heads and e.labels:
-                tokens[:, row, :length] = torch.tensor(
-                    [
-                        [inventory.tags.index(tag) for tag in e.tags],
-                        [head - 1 if head else at for at, head in enumerate(e.heads)],
-                        [inventory.labels.index(label) for label in e.labels],
-                        [int(at in e.frames) for at in range(length)],
-                    ]
-                )
+            if e.tags:
+                tokens[:, row, :length] = np.transpose(inventory.classes(e))
             for at, spans in e.frames.items():
                 predicates.append((row, at))
                 roles.append(inventory.bio(spans, length) + [IGNORE] * (width - length))
-        tags, heads, labels, is_predicate = tokens
-        return cls(
-            tags,
-            heads,
-            labels,
-            is_predicate,
-            torch.tensor(predicates, dtype=torch.long).view(-1, 2),
-            torch.tensor(roles, dtype=torch.long).view(-1, width),
-        )
+        frames = np.array(predicates, int).reshape(-1, 2), np.array(roles, int).reshape(-1, width)
+        return cls(*map(on_device, (*tokens, *frames)))
 
 
-def distances(width: int) -> Tensor:
+def distances(states: Tensor) -> Tensor:
     """At [i, j], the embedding row for how far token j lies to the right of token i."""
-    places = torch.arange(width)
+    places = torch.arange(states.shape[1], device=states.device)
     return (places[None, :] - places[:, None]).clamp(-REACH, REACH) + REACH
 
 
@@ -78,12 +66,12 @@ class TreeLayers(nn.Module):
             projected = self.project(states).float()
         out = dict(zip(self.parts, projected.split(self.sizes, -1), strict=True))
         arcs = (out["child"] @ out["governor"].transpose(1, 2)).float() * self.scale
-        arcs = arcs + self.arc_distance[distances(states.shape[1])]
+        arcs = arcs + self.arc_distance[distances(states)]
         out["heads"] = arcs if mask is None else arcs.masked_fill(~mask[:, None, :], -1e4)
         return out
 
     def labels(self, out: dict[str, Tensor], heads: Tensor) -> Tensor:
-        governors = out["label_governor"][torch.arange(len(heads))[:, None], heads.clamp(min=0)]
+        governors = out["label_governor"].take_along_dim(heads.clamp(min=0)[..., None], 1)
         return self.label((out["label_child"] + governors).relu())
 
     def token_loss(self, out: dict[str, Tensor], targets: Targets) -> Tensor:
@@ -104,10 +92,10 @@ class OutputLayers(TreeLayers):
         self.role_distance = nn.Embedding(2 * REACH + 1, role)
         nn.init.normal_(self.role_distance.weight, std=0.3)
         self.role_arcs = nn.Linear(4, role, bias=False)
-        self.role_lstm = nn.LSTM(role, lstm, batch_first=True, bidirectional=True)
+        self.role_lstm = nn.LSTM(role, lstm, 2, batch_first=True, bidirectional=True)
         self.role = nn.Linear(2 * lstm, 2 * len(inventory.roles) + 1)
 
-    def roles(self, out: dict[str, Tensor], predicates: Tensor) -> Tensor:
+    def roles(self, out: dict[str, Tensor], mask: Tensor, predicates: Tensor) -> Tensor:
         rows, places = predicates.T
         with torch.autocast("cpu", enabled=False):
             arcs = out["heads"].detach().softmax(-1)
@@ -122,10 +110,12 @@ class OutputLayers(TreeLayers):
         inputs = (
             out["token"][rows]
             + out["predicate"][rows, places][:, None]
-            + self.role_distance(distances(arcs.shape[1])[places])
+            + self.role_distance(distances(arcs)[places])
             + self.role_arcs(torch.stack(kin, -1).to(out["token"].dtype))
         )
-        return self.role(self.role_lstm(inputs.tanh())[0])
+        packed = pack_padded_sequence(inputs.tanh(), mask.sum(1)[rows].cpu(), True, False)
+        states, _ = pad_packed_sequence(self.role_lstm(packed)[0], True, total_length=len(arcs[0]))
+        return self.role(states)
 
 
 def summed_loss(scores: Tensor, classes: Tensor) -> Tensor:

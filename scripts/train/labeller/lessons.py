@@ -9,10 +9,12 @@ import torch
 from torch import Tensor
 
 from scripts.train.labeller.examples import Example, Inventory
+from scripts.train.labeller.loop import on_device
 from sddm.label.builtin.features import FEATURES, features
 
 STATE_WIDTH = 128  # principal components kept of the teacher's token states
 STATE_SCALE = 24  # they are stored as int8
+SURE = 0.8
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,10 @@ class Lesson:
     example: Example
     states: np.ndarray | None = None  # the teacher's, to imitate
     doubts: dict[tuple[int, int], Doubt] = field(default_factory=dict)  # by predicate and start
+
+    def is_sure(self) -> bool:
+        doubts = self.doubts.values()
+        return all(d.roles is None or min(d.roles[1:].max(), d.edges) > SURE for d in doubts)
 
 
 def span_head(example: Example, predicate: int, start: int, end: int) -> int:
@@ -47,21 +53,13 @@ def as_arrays(
 ) -> dict[str, Tensor]:
     """Rows of sentences, of their tokens and of their arguments, each in order."""
     cased = cache(lambda form: features(form, words) + features(form.lower(), words))
-    tags, labels, roles = (
-        {name: number for number, name in enumerate(names)}
-        for names in (inventory.tags, inventory.labels, inventory.roles)
-    )
+    roles = {name: number for number, name in enumerate(inventory.roles)}
     certain = np.eye(len(roles), dtype=np.float32)
     sentences, ids, tokens, states, arguments, chances, trust = ([] for _ in range(7))  # type: ignore[var-annotated]
     for lesson in lessons:
         e, before = lesson.example, len(arguments)
-        assert e.tags and e.heads and e.labels
         ids += map(cased, e.forms)
-        for at, (tag, head, label) in enumerate(zip(e.tags, e.heads, e.labels, strict=True)):
-            label = label if label in labels else "dep"
-            tokens.append(
-                (tags.get(tag, 0), head - 1 if head else at, labels[label], at in e.frames)
-            )
+        tokens += inventory.classes(e)
         for predicate, spans in e.frames.items():
             for role, start, end in spans:
                 if role == "V":  # a particle next to its verb is found as any other
@@ -92,7 +90,7 @@ class Batch:
     ids: Tensor  # B, T, as written or lower-cased, features
     tokens: Tensor  # tag, head, label and whether a predicate; B, T
     taught: Tensor  # the sentences that have states
-    states: Tensor
+    states: Tensor  # times STATE_SCALE
     arguments: Tensor  # sentence, predicate, head, start and end; N
     chances: Tensor  # N, roles
     trust: Tensor  # in the edges, and whether the frame is known; N
@@ -124,9 +122,9 @@ class Lessons:
             self.arrays["ids"][at].astype(np.int64),
             self.arrays["tokens"][at].astype(np.int64).transpose(2, 0, 1),
             taught,
-            self.states[self.first_states[rows[taught], None] + places] / np.float32(STATE_SCALE),
+            self.states[self.first_states[rows[taught], None] + places],
             np.vstack([owners, self.arrays["arguments"][own].T]),
-            self.arrays["chances"][own].astype(np.float32),
+            self.arrays["chances"][own],
             self.arrays["trust"][own].astype(np.float32).T,
         )
-        return Batch(*map(torch.from_numpy, arrays))
+        return Batch(*map(on_device, arrays))

@@ -10,11 +10,11 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from scripts.train.labeller.chance import reseed
-
 CHECKPOINT_SECONDS = 120
 WARM_UP = 0.04
-HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+HAS_BFLOAT16 = DEVICE.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+torch.backends.cuda.matmul.allow_tf32 = True
 
 
 @dataclass(frozen=True)
@@ -23,12 +23,15 @@ class Course:
 
     checkpoint: Path
     seed: int
-    pace: float = 1.0  # scales every learning rate
 
 
 def fast_arithmetic() -> torch.autocast:
     """bfloat16 where the processor has it: four times as fast there, and slower elsewhere."""
     return torch.autocast("cpu", enabled=HAS_BFLOAT16)
+
+
+def on_device(array: np.ndarray) -> Tensor:
+    return torch.from_numpy(array).to(DEVICE)
 
 
 def equal_length_batches(
@@ -38,8 +41,7 @@ def equal_length_batches(
     rows, batches = chance.permutation(rows), []
     for length in np.unique(lengths[rows]):
         alike = rows[lengths[rows] == length]
-        size = max(1, tokens // length)  # one shape for a length, as each new one is compiled
-        batches += np.split(alike, range(size, len(alike), size))
+        batches += np.array_split(alike, min(len(alike), -(-len(alike) * length // tokens)))
     return [batches[i] for i in chance.permutation(len(batches))]
 
 
@@ -56,7 +58,7 @@ def descend(
     peaks = [[group["lr"] for group in optimiser.param_groups] for optimiser in optimisers]
     done = 0
     if checkpoint.exists():
-        saved = torch.load(checkpoint)
+        saved = torch.load(checkpoint, DEVICE)
         network.load_state_dict(saved["network"])
         for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
             optimiser.load_state_dict(state)
@@ -66,11 +68,11 @@ def descend(
     saved_at, mean = time.monotonic(), 0.0
     bar = tqdm(range(done, steps), checkpoint.stem, steps, initial=done, mininterval=20)
     for step in bar:
-        reseed(course.seed, step)  # a resumed run draws the same masks
+        torch.manual_seed(course.seed << 32 | step)  # a resumed run draws the same masks
         value = loss(step)
         value.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
-        share = course.pace * min((step + 1) / rise, 1, (steps - step) / fall)
+        share = min((step + 1) / rise, 1, (steps - step) / fall)
         for optimiser, rates in zip(optimisers, peaks, strict=True):
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
                 group["lr"] = rate * share

@@ -2,9 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict
-from functools import cached_property, partial
+from functools import cached_property
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -13,31 +15,34 @@ from torch import Tensor
 from tqdm import tqdm
 
 from scripts.train.labeller.checkpoints import Checkpoints
-from scripts.train.labeller.eight_bits import quantise
-from scripts.train.labeller.events import events
-from scripts.train.labeller.examples import Inventory, read_frame_files
+from scripts.train.labeller.events import Writer
+from scripts.train.labeller.examples import Example, HeldOut, Inventory, read_frame_files
 from scripts.train.labeller.export import export
-from scripts.train.labeller.first_format import read_layers
-from scripts.train.labeller.inheritance import inherit
 from scripts.train.labeller.lemma_rules import learn_rules
 from scripts.train.labeller.lessons import Lesson, Lessons, as_arrays
-from scripts.train.labeller.loop import HAS_BFLOAT16, Course, fast_arithmetic
+from scripts.train.labeller.loop import DEVICE, Course, fast_arithmetic
+from scripts.train.labeller.rewriting import Rewriter, varied
 from scripts.train.labeller.sources import Recipe, Sources
 from scripts.train.labeller.student import Student, train_student
 from scripts.train.labeller.teacher import Teacher, train_teacher
 from scripts.train.labeller.teaching import state_projection, taught, with_own_frames, word_vectors
-from scripts.train.labeller.text import count_words
-from scripts.train.labeller.word_classes import noun_classes, verb_classes, verb_rolesets
+from scripts.train.labeller.text import choose_text, count_words
+from scripts.train.labeller.word_classes import (
+    noun_classes,
+    verb_classes,
+    verb_rolesets,
+    verbs_by_frame,
+)
 from sddm.label.builtin.features import plain, word_key
 from sddm.label.builtin.weights import Weights
 
-LESSON_SENTENCES = 10_000
-FRAME_TOKENS = 18  # a longer example costs the teacher more, for its one predicate
+PART_SENTENCES, PART_EVENTS = 10_000, 20_000
 WORDS = 64_000
-CALIBRATION_SENTENCES, SAMPLE_SENTENCES = 100, 400
+SAMPLE_SENTENCES = 400
 TOKENS_AN_EVENT = 30  # one event is made up for so many tokens of text
-TREEBANK_PASSES, EVENT_EPOCHS = 2, 4  # an epoch has the treebank twice, and a quarter of events
-LATER_PACE = 0.6  # the learning rates after the first round, against those in it
+VARIED_SHARE = 0.12  # varied copies of the treebank, against the text's tokens
+TREEBANK_SHARE, EVENT_EPOCHS = 0.04, 3  # in an epoch: the treebank, likewise; a third of the events
+GRAFTED = 0.3  # of the sentences that can take a phrase
 
 
 class Training:
@@ -45,34 +50,41 @@ class Training:
         self.recipe, self.sources = recipe, Sources(recipe)
         self.steps = Checkpoints(folder, json.dumps(asdict(recipe), default=str))
         self.inventory = Inventory.of(self.sources.treebank)
-        self.start = read_layers(recipe.start, self.inventory) if recipe.start else None
-        counts = self.steps.kept("counts", self.count)
-        self.words, self.spellings, self.lemma_rules = json.loads(counts)
+        self.held_out = HeldOut(json.loads(self.steps.kept("held-out", self.held_out_sentences)))
+        self.words, self.spellings, self.lemma_rules = json.loads(
+            self.steps.kept("counts", self.count)
+        )
         self.rows = {word: row for row, word in enumerate(self.words)}
-        self._teachers: dict[int, Teacher] = {}
+        self.treebank_tokens = sum(len(e.forms) for e in self.sources.treebank)
 
-    def weights(self) -> Weights:
-        """In each round the teacher learns more and labels more text, and the student goes on."""
-        student = self.student()
-        for round in range(self.recipe.rounds):
-            lessons = self.lessons(round)
-            treebank, made_up, *others = lessons.parts
-            known = [treebank] * TREEBANK_PASSES
-            epochs = (
-                np.concatenate([*known, made_up[n % EVENT_EPOCHS :: EVENT_EPOCHS], *others])
-                for n in range(self.recipe.epochs)
+    def weights(self, workers: int = 1) -> Weights:
+        names = self.parts()
+        lessons = self.lessons(names, workers)
+        by_kind = {kind: [] for kind in ("treebank", "events", "others")}
+        for (kind, _), rows in zip(names, lessons.parts, strict=True):
+            by_kind.get(kind, by_kind["others"]).append(rows)
+        treebank, made_up, others = map(np.concatenate, by_kind.values())
+        passes = max(2, round(TREEBANK_SHARE * self.recipe.text_tokens / self.treebank_tokens))
+        epochs = (
+            np.concatenate(
+                [*[treebank] * passes, made_up[n % EVENT_EPOCHS :: EVENT_EPOCHS], others]
             )
-            train_student(student, lessons, epochs, self.course("student", round))
+            for n in range(self.recipe.epochs)
+        )
+        student = self.student()
+        train_student(student, lessons, epochs, self.course("student"))
         classes = asdict(self.inventory)
         return Weights(export(student), self.words, **classes, lemma_rules=self.lemma_rules)
 
-    def course(self, learner: str, round: int) -> Course:
-        checkpoint = self.steps.folder / f"{learner}-{round + 1}.pt"
-        return Course(checkpoint, self.recipe.seed + round, LATER_PACE if round else 1.0)
+    def course(self, learner: str) -> Course:
+        return Course(self.steps.folder / f"{learner}-descent.pt", self.recipe.seed)
+
+    def held_out_sentences(self) -> str:
+        return json.dumps(self.sources.held_out())
 
     def count(self) -> str:
         """The unknown word, then words by frequency; their commonest spellings; lemma rules."""
-        counted = count_words(self.sources.text, self.sources.treebank + self.sources.framed)
+        counted = count_words(self.sources.text, self.sources.treebank + self.framed)
         counts: Counter[str] = Counter()
         spellings: dict[str, str] = {}
         for form, count in counted["forms"]:
@@ -82,88 +94,136 @@ class Training:
         spelled = [spellings.get(word, word) for word in words]
         return json.dumps([words, spelled, learn_rules(counted["lemmas"])])
 
-    def teacher(self, round: int) -> Teacher:
-        if round not in self._teachers:
-            self._teachers = {round: self._trained_teacher(round)}
-        return self._teachers[round]
-
-    def _trained_teacher(self, round: int) -> Teacher:
-        torch.manual_seed(self.recipe.seed)
-        teacher = Teacher(self.recipe.encoder, self.recipe.encoder_layers, self.inventory)
-        # The frames' examples are noisier than the treebank: each is seen once, most early.
-        short = [example for example in self.sources.framed if len(example.forms) <= FRAME_TOKENS]
-        for number in range(round + 1):
-            extras = ([], []) if number else (short[::3] + short[1::3], short[2::3])
-            epochs = [self.sources.treebank + more for more in extras]
-            train_teacher(teacher, epochs, self.inventory, self.course("teacher", number))
-        teacher.requires_grad_(False)
-        if HAS_BFLOAT16:  # such a processor has 8-bit dot products too
-            teacher.encoder.bfloat16()
-            teacher.case.bfloat16()
-            sample = self.sample(CALIBRATION_SENTENCES)
-            batches = [[sample[n] for n in batch] for batch in teacher.batches(sample, 500)]
-            quantise(teacher.encoder.encoder, lambda: list(map(teacher, batches)))
-        return teacher
-
-    def sample(self, count: int) -> list[list[str]]:
-        """About so many sentences, from all over the treebank."""
-        treebank = self.sources.treebank
-        return [example.forms for example in treebank[:: max(1, len(treebank) // count)]]
-
-    def taught(self, sentences: list[list[str]], round: int = 0) -> dict[int, Lesson]:
-        teacher, sample = self.teacher(round), self.sample(SAMPLE_SENTENCES)
-        with fast_arithmetic():
-            projection = self.steps.kept("projection", lambda: state_projection(teacher, sample))
-            return taught(teacher, sentences, self.inventory, projection)
-
-    def lessons(self, round: int) -> Lessons:
-        """The treebank, the made-up events, the frames' examples, and the text part by part."""
-        kept = self.steps.kept(f"text-{round + 1}", lambda: json.dumps(self.sources.chosen(round)))
-        chosen = json.loads(kept)
-        makers: dict[str, Callable[[], Iterable[Lesson]]] = {
-            "treebank": lambda: map(Lesson, self.sources.treebank),
-            "events": self.event_lessons,
-            "frames": lambda: self.frame_lessons,
-        }
-        for number, at in enumerate(range(0, len(chosen), LESSON_SENTENCES)):
-            some = chosen[at : at + LESSON_SENTENCES]
-            makers[f"{round + 1}-{number:03}"] = partial(self.text_lessons, some, round)
-
-        def arrays(name: str) -> dict[str, Tensor]:
-            return as_arrays(makers[name](), self.inventory, self.rows)
-
-        names = tqdm(makers, "lessons")
-        return Lessons([self.steps.kept(f"lessons-{n}", partial(arrays, n)) for n in names])
-
-    def event_lessons(self) -> Iterable[Lesson]:
-        hosts = [lesson.example for lesson in self.frame_lessons] + self.sources.treebank
-        count = self.recipe.text_tokens // TOKENS_AN_EVENT
-        return map(Lesson, events(hosts, count, self.sources.rated, self.recipe.seed))
+    @cached_property
+    def framed(self) -> list[Example]:
+        return [e for e in self.sources.framed() if not self.held_out.has(e.forms)]
 
     @cached_property
-    def frame_lessons(self) -> list[Lesson]:
-        framed = self.sources.framed
-        found = self.taught([example.forms for example in framed])
-        return [own for n, its in found.items() if (own := with_own_frames(its, framed[n].frames))]
+    def chosen(self) -> list[str]:
+        """The sentences for the teacher to label, with tabs between their tokens."""
 
-    def text_lessons(self, sentences: list[list[str]], round: int) -> Iterable[Lesson]:
-        return self.taught(sentences, round).values()
+        def lines() -> str:
+            size, like = self.recipe.text_tokens, self.sources.treebank
+            return "\n".join(choose_text(self.sources.text, like, size, self.recipe.seed))
+
+        return [line for line in self.steps.kept("text", lines).split("\n") if line]
+
+    @cached_property
+    def rolesets(self) -> dict[str, list]:
+        return verb_rolesets(read_frame_files(self.recipe.frames) if self.recipe.frames else [])
+
+    def writer(self, seed: int) -> Writer:
+        verbs = self.steps.kept("verbs", lambda: verbs_by_frame(self.rolesets))
+        return Writer(seed, self.sources.rated, verbs)
+
+    @cached_property
+    def teacher(self) -> Teacher:
+        torch.manual_seed(self.recipe.seed)
+        teacher = Teacher(self.recipe.encoder, self.recipe.encoder_layers, self.inventory)
+        teacher.to(DEVICE)
+
+        def trained() -> dict[str, Tensor]:
+            train_teacher(teacher, self.teacher_epochs(), self.inventory, self.course("teacher"))
+            return teacher.state_dict()
+
+        teacher.load_state_dict(self.steps.kept("teacher", trained))
+        return teacher.eval().requires_grad_(False)
+
+    def teacher_epochs(self) -> list[list[Example]]:
+        """The frames' examples are noisier than the treebank, so the last epochs have none."""
+        treebank, epochs = self.sources.treebank, []
+        for n in range(self.recipe.teacher_epochs):
+            seed = -n - self.recipe.seed
+            rewriter = Rewriter(seed, self.lemma_rules)
+            more = [version for e in treebank[n % 3 :: 3] for version in rewriter.versions(e)]
+            more += self.writer(seed).sentences(len(treebank) // 8)
+            is_early = n < 3 * self.recipe.teacher_epochs // 4
+            epochs.append(treebank + more + self.framed[n % 3 :: 3] * is_early)
+        return epochs
+
+    def projection(self) -> Tensor:
+        treebank = self.sources.treebank
+        sample = [e.forms for e in treebank[:: max(1, len(treebank) // SAMPLE_SENTENCES)]]
+        return self.steps.kept("projection", lambda: state_projection(self.teacher, sample))
+
+    def taught(self, sentences: list[list[str]]) -> dict[int, Lesson]:
+        teacher, projection = self.teacher, self.projection()
+        with fast_arithmetic():
+            return taught(teacher, sentences, self.inventory, projection)
+
+    def parts(self) -> list[tuple[str, int]]:
+        """The kind and number of each file of lessons."""
+        tokens = self.recipe.text_tokens
+        counts = {
+            "frames": 1,
+            "treebank": 1,
+            "events": -(-tokens // TOKENS_AN_EVENT // PART_EVENTS),
+            "varied": round(VARIED_SHARE * tokens / self.treebank_tokens),
+            "text": -(-len(self.chosen) // PART_SENTENCES),
+        }
+        return [(kind, number) for kind, count in counts.items() for number in range(count)]
+
+    def lessons(self, names: list[tuple[str, int]], workers: int) -> Lessons:
+        if workers > 1 and not all(self.steps.has(f"{kind}-{n}") for kind, n in names):
+            self.projection()  # and so the teacher: the workers must find both done
+            shares = [(self.recipe, self.steps.folder, names[n::workers]) for n in range(workers)]
+            with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+                list(pool.map(_make_parts, *zip(*shares, strict=True)))
+        return Lessons([self.part(*name) for name in tqdm(names, "lessons")])
+
+    def part(self, kind: str, number: int) -> dict[str, Tensor]:
+        def arrays() -> dict[str, Tensor]:
+            return as_arrays(getattr(self, f"{kind}_lessons")(number), self.inventory, self.rows)
+
+        return self.steps.kept(f"{kind}-{number}", arrays)
+
+    def treebank_lessons(self, number: int) -> Iterable[Lesson]:
+        return map(Lesson, self.sources.treebank)
+
+    def events_lessons(self, number: int) -> Iterable[Lesson]:
+        count = min(PART_EVENTS, self.recipe.text_tokens // TOKENS_AN_EVENT - number * PART_EVENTS)
+        return map(Lesson, self.writer(self.recipe.seed << 32 | number).sentences(count))
+
+    def frames_lessons(self, number: int) -> Iterable[Lesson]:
+        found = self.taught([example.forms for example in self.framed]).items()
+        return [own for n, its in found if (own := with_own_frames(its, self.framed[n].frames))]
+
+    def varied_lessons(self, number: int) -> Iterable[Lesson]:
+        return self.taught(varied(self.sources.treebank, self.recipe.seed << 32 | number)).values()
+
+    def text_lessons(self, number: int) -> Iterator[Lesson]:
+        """What the teacher is sure of is also rewritten, and has phrases grafted on."""
+        lines = self.chosen[number * PART_SENTENCES : (number + 1) * PART_SENTENCES]
+        seed = ~(self.recipe.seed << 32 | number)
+        writer, rewriter = self.writer(seed), Rewriter(seed, self.lemma_rules)
+        sentences = (line.split("\t") for line in lines)
+        fresh = [
+            s for s in sentences if not (self.sources.rated.told_in(s) or self.held_out.has(s))
+        ]
+        for lesson in self.taught(fresh).values():
+            yield lesson
+            if lesson.is_sure():
+                yield from map(Lesson, rewriter.versions(lesson.example))
+                if writer.happens(GRAFTED):
+                    yield from map(Lesson, writer.grafted(lesson.example))
 
     def student(self) -> Student:
         known = self.steps.kept("vectors", self.vectors), *self.steps.kept("classes", self.classes)
         torch.manual_seed(self.recipe.seed)
-        student = Student(self.inventory, *known)
-        if self.start:
-            text = [form for forms in self.sample(SAMPLE_SENTENCES) for form in forms]
-            inherit(student, self.start, self.words, text)
-        return student
+        return Student(self.inventory, *known).to(DEVICE)
 
     def vectors(self) -> Tensor:
-        teacher = self.teacher(0)
+        teacher = self.teacher
         with fast_arithmetic():
             return word_vectors(teacher, self.spellings)
 
     def classes(self) -> tuple[Tensor, ...]:
-        rolesets = verb_rolesets(read_frame_files(self.recipe.frames) if self.recipe.frames else [])
         known = self.words, self.lemma_rules
-        return noun_classes(*known), *verb_classes(*known, rolesets)
+        return noun_classes(*known), *verb_classes(*known, self.rolesets)
+
+
+def _make_parts(recipe: Recipe, folder: Path, names: list[tuple[str, int]]) -> None:
+    torch.set_num_threads(1)
+    training = Training(recipe, folder)
+    for name in names:
+        training.part(*name)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import pyarrow as pa
@@ -11,10 +12,9 @@ from scripts.train.labeller.examples import (
     read_frame_examples,
     read_stimuli,
     read_treebank,
-    unseen,
 )
 from scripts.train.labeller.rated import Rated
-from scripts.train.labeller.text import choose_text, read_text
+from scripts.train.labeller.text import read_text
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,12 @@ class Recipe:
     frames: Path | None
     text: tuple[Path, ...]
     text_format: str
+    prose: tuple[Path, ...]
     text_tokens: int
     encoder: str
     encoder_layers: int
-    start: Path | None
+    teacher_epochs: int
     epochs: int
-    rounds: int
     seed: int
 
 
@@ -46,27 +46,26 @@ class Sources:
     def stimuli(self) -> list[dict[str, str]]:
         return [row for path in self.recipe.stimuli for row in read_stimuli(path)]
 
-    @cached_property
-    def held_out(self) -> list[Example]:
-        rated = [Example(row["sentence"].split(), {}) for row in self.stimuli if "sentence" in row]
-        return rated + [example for path in self.recipe.held_out for example in read_treebank(path)]
+    def held_out(self) -> list[list[str]]:
+        rated = [row["sentence"].split() for row in self.stimuli if "sentence" in row]
+        return rated + [forms for path in self.recipe.held_out for forms in _sentences(path)]
 
-    @cached_property
     def framed(self) -> list[Example]:
-        frames = self.recipe.frames
-        return unseen(read_frame_examples(frames), self.held_out) if frames else []
+        return read_frame_examples(self.recipe.frames) if self.recipe.frames else []
 
     @cached_property
     def text(self) -> pa.Table:
-        return pa.concat_tables(read_text(self.recipe.text, self.recipe.text_format))
+        corpus = read_text(self.recipe.text, self.recipe.text_format)
+        return pa.concat_tables(chain(corpus, read_text(self.recipe.prose, "text")))
 
     @cached_property
     def rated(self) -> Rated:
         return Rated(self.stimuli)
 
-    def chosen(self, round: int) -> list[list[str]]:
-        """The sentences for the teacher to label: more in each round, which count from 0."""
-        tokens = self.recipe.text_tokens * (round + 1)
-        sentences = choose_text(self.text, self.treebank, tokens, self.recipe.seed + round)
-        examples = [Example(forms, {}) for forms in sentences if not self.rated.told_in(forms)]
-        return [example.forms for example in unseen(examples, self.held_out)]
+
+def _sentences(treebank: Path) -> list[list[str]]:
+    if ".tar" in treebank.suffixes:
+        from scripts.benchmarks.gold_triples import read_masc
+
+        return [gold.forms for gold in read_masc(treebank)]
+    return [example.forms for example in read_treebank(treebank)]

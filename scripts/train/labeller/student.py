@@ -8,22 +8,21 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from scripts.train.labeller.arguments import ArgumentLayers
-from scripts.train.labeller.chance import Dropout, happens
 from scripts.train.labeller.encoder import EMBEDDING, Encoder
 from scripts.train.labeller.examples import Inventory
 from scripts.train.labeller.layers import summed_loss
-from scripts.train.labeller.lessons import STATE_WIDTH, Batch, Lessons
+from scripts.train.labeller.lessons import STATE_SCALE, STATE_WIDTH, Batch, Lessons
 from scripts.train.labeller.loop import Course, descend, equal_length_batches, fast_arithmetic
 from scripts.train.labeller.muon import optimisers
 from sddm.label.builtin.features import UNKNOWN_WORD
 from sddm.label.builtin.hints import VerbHint
 
 ARC, VERB_WIDTH = 64, 64
-BATCH_TOKENS, BATCHES_A_STEP = 1400, 3
-WORD_DROPOUT, ROLE_DROPOUT, LOWER_CASED, HINTED = 0.03, 0.05, 0.06, 0.15
-ROLE_WEIGHT, STATE_WEIGHT = 2.0, 1.0
+LEAST_BATCH_TOKENS, EPOCH_STEPS = 1400, 1400  # more lessons make a batch larger, not more steps
+WORD_DROPOUT, LOWER_CASED, HINTED = 0.02, 0.06, 0.15
+ROLE_WEIGHT, STATE_WEIGHT = 2.5, 0.5
 TAUGHT_ROLES = 0.8  # how much a frame that the teacher labelled counts, against a known one
-RATE = 3.5e-3
+RATE = 2.5e-3
 
 
 class Student(nn.Module):
@@ -33,14 +32,13 @@ class Student(nn.Module):
         super().__init__()
         self.encoder = Encoder(torch.cat([vectors, 3 * nouns], 1))
         self.hints = nn.Embedding(3, EMBEDDING, padding_idx=VerbHint.NONE)
-        self.verb_rows, self.bags = verb_rows, bags
+        self.verb_rows, self.bags = (nn.Buffer(t, persistent=False) for t in (verb_rows, bags))
         self.verbs = nn.EmbeddingBag(int(bags.max()) + 1, VERB_WIDTH, mode="sum", padding_idx=0)
         nn.init.zeros_(self.hints.weight)
         nn.init.normal_(self.verbs.weight, std=0.05)
         self.output = ArgumentLayers(self.encoder.width, EMBEDDING, VERB_WIDTH, inventory, ARC)
-        self.dropout = Dropout(ROLE_DROPOUT, by_token=False)
         self.imitation = nn.Linear(self.encoder.width, STATE_WIDTH)
-        self.is_verb = torch.tensor([tag.startswith("VB") for tag in inventory.tags])
+        self.is_verb = nn.Buffer(torch.tensor([tag.startswith("VB") for tag in inventory.tags]))
 
     def verb_vectors(self, rows: Tensor) -> Tensor:
         bags = self.bags[rows]
@@ -50,6 +48,10 @@ class Student(nn.Module):
 def _loss(student: Student, batch: Batch) -> Tensor:
     """Summed over tokens."""
     tags, heads, labels, is_predicate = batch.tokens
+
+    def happens(share: float, shape: tuple[int, ...]) -> Tensor:
+        return torch.rand(shape, device=tags.device) < share
+
     lower = happens(LOWER_CASED, (len(tags), 1, 1))
     ids = torch.where(lower, batch.ids[:, :, 1], batch.ids[:, :, 0])
     ids[..., 0].masked_fill_(happens(WORD_DROPOUT, tags.shape), UNKNOWN_WORD)
@@ -57,7 +59,7 @@ def _loss(student: Student, batch: Batch) -> Tensor:
     hints = student.hints(hints * happens(HINTED, (len(tags), 1)))
     with fast_arithmetic():  # only large products gain by it
         inputs, states = student.encoder(ids, hints)
-        gap = student.imitation(states).index_select(0, batch.taught) - batch.states
+        gap = student.imitation(states).index_select(0, batch.taught) - batch.states / STATE_SCALE
     out = student.output.sentence(states)
     total = (
         STATE_WEIGHT * gap.square().sum() / STATE_WIDTH
@@ -67,7 +69,7 @@ def _loss(student: Student, batch: Batch) -> Tensor:
         + 0.5 * summed_loss(student.output.labels(out, heads), labels)
     )
     if is_predicate.any():
-        levels = inputs, student.dropout(states.float())
+        levels = inputs, states.float()
         total = total + ROLE_WEIGHT * _role_loss(student, batch, out, *levels, ids[..., 0])
     return total
 
@@ -85,10 +87,12 @@ def _role_loss(
     sentences, places, heads, starts, ends = batch.arguments
     owners = (is_predicate.flatten().cumsum(0) - 1).view_as(is_predicate)[sentences, places]
     # Which argument each token heads; the row after the last stands for none.
-    headed = torch.full((len(predicates), states.shape[1]), len(heads))
-    headed[owners, heads] = torch.arange(len(heads))
-    chances = torch.cat([batch.chances, torch.eye(1, batch.chances.shape[1])])
-    weights = torch.full((len(predicates),), TAUGHT_ROLES)
+    headed = heads.new_full((len(predicates), states.shape[1]), len(heads))
+    headed[owners, heads] = torch.arange(len(heads), device=heads.device)
+    chances = torch.cat(
+        [batch.chances.float(), torch.eye(1, batch.chances.shape[1], device=heads.device)]
+    )
+    weights = chances.new_full((len(predicates),), TAUGHT_ROLES)
     weights[owners[batch.trust[1] > 0]] = 1
     wanted = 1 - chances[headed, 0]
 
@@ -112,16 +116,12 @@ def train_student(
     student: Student, lessons: Lessons, epochs: Iterable[np.ndarray], course: Course
 ) -> None:
     chance = np.random.default_rng(course.seed)
-    plan = [
-        batch
-        for rows in epochs
-        for batch in equal_length_batches(rows, lessons.lengths, BATCH_TOKENS, chance)
-    ]
+    plan, tokens = [], 0
+    for rows in epochs:
+        tokens = max(LEAST_BATCH_TOKENS, int(lessons.lengths[rows].sum()) // EPOCH_STEPS)
+        plan += equal_length_batches(rows, lessons.lengths, tokens, chance)
 
     def loss(step: int) -> Tensor:
-        batches = plan[step * BATCHES_A_STEP : (step + 1) * BATCHES_A_STEP]
-        losses = torch.stack([_loss(student, lessons.batch(rows)) for rows in batches])
-        return losses.sum() / (BATCH_TOKENS * BATCHES_A_STEP)
+        return _loss(student, lessons.batch(plan[step])) / tokens
 
-    steps = len(plan) // BATCHES_A_STEP
-    descend(student, optimisers(student, RATE), loss, steps, course)
+    descend(student, optimisers(student, RATE), loss, len(plan), course)

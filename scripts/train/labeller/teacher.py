@@ -2,84 +2,67 @@
 
 import random
 from collections.abc import Iterator
+from functools import cache
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
-from scripts.train.labeller.chance import Dropout
 from scripts.train.labeller.examples import Example, Inventory
 from scripts.train.labeller.layers import OutputLayers, Targets, summed_loss
-from scripts.train.labeller.loop import HAS_BFLOAT16, Course, descend, fast_arithmetic
+from scripts.train.labeller.loop import Course, descend, fast_arithmetic, on_device
 from scripts.train.labeller.muon import Muon
 
-BATCH_PIECES = 700
+BATCH_PIECES = 1600
 MAX_PIECES = 500
-ENCODER_RATE = 0.09  # divided by its width: a wider encoder needs smaller steps
+ENCODER_RATE = 0.05  # divided by its width: a wider encoder needs smaller steps
 
 
 class Teacher(nn.Module):
     def __init__(self, encoder: str, depth: int, inventory: Inventory) -> None:
         super().__init__()
         self.tokenizer = AutoTokenizer.from_pretrained(encoder, add_prefix_space=True)
-        self.encoder = AutoModel.from_pretrained(
-            encoder,
-            add_pooling_layer=False,
-            attention_probs_dropout_prob=0.0,
-            attn_implementation="eager",  # the fused kernel's gradient is slow on a CPU
-        )
-        # Syntax sits in an encoder's middle layers; those above cost time and add little.
+        self.encoder = AutoModel.from_pretrained(encoder, add_pooling_layer=False)
         self.encoder.encoder.layer = self.encoder.encoder.layer[:depth]
-        self.frozen = 3 * depth // 8
-        for frozen in (self.encoder.embeddings, *self.encoder.encoder.layer[: self.frozen]):
-            frozen.requires_grad_(False)
-            for layer in frozen.modules():
-                if HAS_BFLOAT16 and isinstance(layer, nn.Linear):
-                    layer.bfloat16()  # once, and not for every batch
-        for module in list(self.encoder.modules()):
-            if hasattr(module, "LayerNorm"):  # the sublayers' outputs, and the embeddings
-                learns = module.LayerNorm.weight.requires_grad
-                module.dropout = Dropout(0.1, by_token=True) if learns else nn.Identity()
+        self.encoder.embeddings.requires_grad_(False)
         width = self.encoder.config.hidden_size
         self.case = nn.Embedding(3, width)  # an uncased encoder cannot tell Bill from bill
         nn.init.zeros_(self.case.weight)
-        self.output = OutputLayers(width, inventory, 128, 256, 192)
-        self._pieces: dict[str, list[int]] = {}
+        self.dropout = nn.Dropout(0.15)
+        self.output = OutputLayers(width, inventory, 192, 384, 256)
+        self.pieces = cache(self._pieces)
 
-    def pieces(self, form: str) -> list[int]:
+    def _pieces(self, form: str) -> list[int]:
         """At least one piece for every token, and at most four: its first three and its last."""
-        if form not in self._pieces:
-            found = self.tokenizer.encode(form, add_special_tokens=False)
-            self._pieces[form] = found[:-1][:3] + found[-1:] or [self.tokenizer.unk_token_id]
-        return self._pieces[form]
+        found = self.tokenizer.encode(form, add_special_tokens=False)
+        return found[:-1][:3] + found[-1:] or [self.tokenizer.unk_token_id]
 
     def size(self, forms: list[str]) -> int:
         return 2 + sum(len(self.pieces(form)) for form in forms)
 
     def forward(self, sentences: list[list[str]]) -> tuple[Tensor, Tensor]:
         """Each token's state, the mean of its first and last pieces; and which are not padding."""
-        rows, edges, cases = [], [], []
-        for forms in sentences:
-            row, edge, case = [self.tokenizer.cls_token_id], [], [0]
+        tokenizer, shape = self.tokenizer, (len(sentences), max(map(self.size, sentences)))
+        ids, cases = np.full(shape, tokenizer.pad_token_id), np.zeros(shape, np.int64)
+        edges = np.zeros((len(sentences), max(map(len, sentences)), 2), np.int64)
+        opening, closing = tokenizer.cls_token_id, tokenizer.sep_token_id
+        for number, forms in enumerate(sentences):
+            row, edge, case = [opening], [], [0]
             for form in forms:
                 pieces = self.pieces(form)
                 edge.append((len(row), len(row) + len(pieces) - 1))
                 row += pieces
                 case += [form[:1].isupper() + (len(form) > 1 and form.isupper())] * len(pieces)
-            rows.append(torch.tensor([*row, self.tokenizer.sep_token_id]))
-            edges.append(torch.tensor(edge))
-            cases.append(torch.tensor([*case, 0]))
-        ids = nn.utils.rnn.pad_sequence(rows, True, self.tokenizer.pad_token_id)
-        places = nn.utils.rnn.pad_sequence(edges, True)
-        states = self.encoder.embeddings(ids)
-        padding = -1e4 * (ids == self.tokenizer.pad_token_id)[:, None, None].to(states.dtype)
-        for number, layer in enumerate(self.encoder.encoder.layer):
-            if number == self.frozen:
-                states = states + self.case(nn.utils.rnn.pad_sequence(cases, True))
-            states = layer(states, padding)
+            ids[number, : len(row) + 1] = [*row, closing]
+            cases[number, : len(row)], edges[number, : len(forms)] = case, edge
+        pieces, places = on_device(ids), on_device(edges)
+        vectors = self.encoder.get_input_embeddings()(pieces) + self.case(on_device(cases))
+        real = pieces != tokenizer.pad_token_id
+        states = self.encoder(inputs_embeds=vectors, attention_mask=real).last_hidden_state
         mask = places[..., 0] > 0
-        words = states[torch.arange(len(ids))[:, None, None], places].mean(2)
-        return words * mask[..., None], mask
+        words = states[torch.arange(len(ids), device=mask.device)[:, None, None], places].mean(2)
+        return self.dropout(words) * mask[..., None], mask
 
     def batches(self, sentences: list[list[str]], pieces: int) -> Iterator[list[int]]:
         """Indices of sentences of like size, about `pieces` word pieces a batch."""
@@ -110,10 +93,11 @@ def train_teacher(
     def loss(step: int) -> Tensor:
         examples = plan[step]
         targets = Targets.of(examples, inventory)
-        out = teacher.output.sentence(*teacher([e.forms for e in examples]))
+        states, mask = teacher([e.forms for e in examples])
+        out = teacher.output.sentence(states, mask)
         total = teacher.output.token_loss(out, targets)
         if len(targets.predicates):
-            roles = teacher.output.roles(out, targets.predicates)
+            roles = teacher.output.roles(out, mask, targets.predicates)
             total = total + summed_loss(roles, targets.roles)
         return total / BATCH_PIECES
 
@@ -124,9 +108,9 @@ def train_teacher(
             "params": list(teacher.encoder.encoder.parameters()),
             "lr": ENCODER_RATE / teacher.encoder.config.hidden_size,
         },
-        {"params": list(teacher.case.parameters()), "lr": 5e-4},
-        {"params": others, "lr": 2e-3},
+        {"params": list(teacher.case.parameters()), "lr": 1e-4},
+        {"params": others, "lr": 1.5e-3},
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
-    muon = Muon([{"params": gates, "blocks": 4}], 3e-3)
+    muon = Muon([{"params": gates, "blocks": 4}], 2e-3)
     descend(teacher, [optimiser, muon], loss, len(plan), course)

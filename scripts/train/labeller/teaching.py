@@ -8,11 +8,12 @@ from torch import Tensor
 
 from scripts.train.labeller.examples import Example, Inventory, Span
 from scripts.train.labeller.lessons import STATE_SCALE, STATE_WIDTH, Doubt, Lesson, span_head
+from scripts.train.labeller.loop import DEVICE, on_device
 from scripts.train.labeller.teacher import Teacher
 from sddm.label.builtin.spans import best_spans
 from sddm.label.builtin.trees import best_trees
 
-BATCH_PIECES = 900
+BATCH_PIECES = 8000 if DEVICE.type == "cuda" else 900
 EXAMPLE_EDGES = 0.5  # the frame files are less strict than the treebank about where a span ends
 VECTOR_WIDTH = 320
 
@@ -28,7 +29,7 @@ def state_projection(teacher: Teacher, sentences: list[list[str]]) -> Tensor:
     variances, axes = torch.linalg.eigh(states.double().T.cov())
     variances, axes = variances[-STATE_WIDTH:], axes[:, -STATE_WIDTH:]
     matrix = axes / variances**0.25 / variances.sqrt().mean().sqrt()
-    return torch.cat([matrix, -states.double().mean(0, keepdim=True) @ matrix]).float()
+    return torch.cat([matrix, -states.double().mean(0, keepdim=True) @ matrix]).float().cpu()
 
 
 @torch.inference_mode()
@@ -36,20 +37,20 @@ def taught(
     teacher: Teacher, sentences: list[list[str]], inventory: Inventory, projection: Tensor
 ) -> dict[int, Lesson]:
     """By their numbers, the sentences that are short enough, as the teacher labels them."""
-    lessons = {}
+    lessons, projection = {}, projection.to(DEVICE)
     for batch in teacher.batches(sentences, BATCH_PIECES):
         states, mask = teacher([sentences[number] for number in batch])
         out = teacher.output.sentence(states, mask)
         with torch.autocast("cpu", enabled=False):
             kept = (states.float() @ projection[:-1] + projection[-1]) * STATE_SCALE
-        codes = kept.round().clamp(-127, 127).to(torch.int8).numpy()
-        arcs, heads = out["heads"].softmax(-1).numpy(), np.zeros(mask.shape, np.int64)
-        lengths = mask.sum(1).numpy()
+        codes = kept.round().clamp(-127, 127).to(torch.int8).numpy(force=True)
+        arcs, heads = out["heads"].softmax(-1).numpy(force=True), np.zeros(mask.shape, np.int64)
+        lengths = mask.sum(1).numpy(force=True)
         for length in np.unique(lengths):
             heads[lengths == length, :length] = best_trees(
                 arcs[lengths == length, :length, :length]
             )
-        labels = teacher.output.labels(out, torch.from_numpy(heads)).argmax(-1).tolist()
+        labels = teacher.output.labels(out, on_device(heads)).argmax(-1).tolist()
         tags = out["tags"].argmax(-1).tolist()
         governors = np.where(heads == np.arange(heads.shape[1]), 0, heads + 1).tolist()
         for row, (number, length) in enumerate(zip(batch, lengths, strict=True)):
@@ -63,10 +64,11 @@ def taught(
             lessons[number] = Lesson(example, codes[row, :length])
         if len(predicates := (out["is_predicate"].argmax(-1) * mask).nonzero()):
             rows, places = predicates.T
-            scores = teacher.output.roles(out, predicates).float()
+            scores = teacher.output.roles(out, mask, predicates).float()
             scores[..., 0] += 1e4 * ~mask[rows]  # padding is outside every span
             owners = [lessons[batch[row]] for row in rows.tolist()]
-            _add_frames(owners, places.numpy(), scores.log_softmax(-1).numpy(), inventory)
+            found = (values.numpy(force=True) for values in (places, scores.log_softmax(-1)))
+            _add_frames(owners, *found, inventory)
     return lessons
 
 
@@ -113,8 +115,8 @@ def word_vectors(teacher: Teacher, words: list[str]) -> Tensor:
     layers = teacher.encoder.encoder.layer
     teacher.encoder.encoder.layer = layers[:1]
     vectors = torch.zeros(len(words), teacher.encoder.config.hidden_size)
-    for batch in teacher.batches([[word] for word in words], 3000):
-        vectors[batch] = teacher([[words[i]] for i in batch])[0][:, 0].float()
+    for batch in teacher.batches([[word] for word in words], BATCH_PIECES):
+        vectors[batch] = teacher([[words[i]] for i in batch])[0][:, 0].float().cpu()
     teacher.encoder.encoder.layer = layers
     with torch.autocast("cpu", enabled=False):
         return _whitened((vectors - vectors.mean(0)) / vectors.std(0))

@@ -15,6 +15,7 @@ from sddm.ingest import read_corpus
 LENGTHS = range(3, 51)
 PHRASE_LENGTH = 24  # a sentence that is chosen for its phrase is at most so long
 PREPOSITIONS = {"with": 0.09, "in": 0.07, "at": 0.04, "on": 0.04}  # and their shares of the tokens
+ORDERS = 0.04  # the most that sentences tagged as imperatives may have of the tokens
 DETERMINERS = "a", "an", "the", "his", "her", "my", "your", "their"
 ANNOTATED_WEIGHT = 50  # in choosing words and lemmas, an annotated token counts as so many of text
 
@@ -26,8 +27,8 @@ def read_text(paths: Iterable[Path], format: str) -> Iterator[pa.Table]:
                 yield shard.sentences.select(["forms", "tags", "lemmas"])
 
 
-def choose_text(text: pa.Table, like: list[Example], tokens: int, seed: int) -> list[list[str]]:
-    """About `tokens` tokens, shuffled: short sentences with a phrase such as "with a", then others.
+def choose_text(text: pa.Table, like: list[Example], tokens: int, seed: int) -> list[str]:
+    """About `tokens` tokens, shuffled: those with a phrase such as "with a", orders, and others.
 
     A quarter of the others are random, and the rest are those most like the treebank. Likeness is
     the mean log ratio of word probabilities (Moore & Lewis 2010), compared among sentences of one
@@ -50,6 +51,12 @@ def choose_text(text: pa.Table, like: list[Example], tokens: int, seed: int) -> 
         chosen.append(rows[np.cumsum(lengths[rows]) <= share * tokens])
         free[chosen[-1]] = False
 
+    tags = text["tags"].combine_chunks().fill_null(pa.scalar([""], text["tags"].type))
+    orders = pc.equal(pc.list_element(tags, 0), "VB").fill_null(False)
+    rows = chance.permutation(np.flatnonzero(free & np.asarray(orders)))
+    chosen.append(rows[np.cumsum(lengths[rows]) <= ORDERS * tokens])
+    free[chosen[-1]] = False
+
     hits = numbers([form.lower() for example in like for form in example.forms])
     expected = np.bincount(ids) * sum(len(example.forms) for example in like) / len(ids)
     ratio = np.log((np.bincount(hits, minlength=len(expected)) + 2) / (expected + 2))
@@ -61,7 +68,7 @@ def choose_text(text: pa.Table, like: list[Example], tokens: int, seed: int) -> 
         count = int(share * len(rows))
         best = 3 * count // 4
         chosen += [rows[:best], chance.permutation(rows[best:])[: count - best]]
-    return forms.take(chance.permutation(np.concatenate(chosen))).to_pylist()
+    return pc.binary_join(forms.take(chance.permutation(np.concatenate(chosen))), "\t").to_pylist()
 
 
 def count_words(text: pa.Table, annotated: list[Example]) -> dict[str, list]:

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from sddm.data import DATA
 from sddm.label.builtin.lemmas import Rule, lemma
+from sddm.lexicon.roles import propbank_label
 
 FIRST_FILE, FILES = 3, 26  # WordNet's lexicographer files of nouns: artifact, person, location…
 LEAST_VERBS = 8  # that share a feature, for it to be learnt
@@ -43,6 +44,20 @@ def verb_rolesets(frames: Iterable[Element]) -> dict[str, list[Element]]:
             number = roleset.get("id", "").rpartition(".")[2]
             found[verb].append(((bool(particles), number), roleset))
     return {verb: [r for _, r in sorted(own, key=lambda p: p[0])] for verb, own in found.items()}
+
+
+def verbs_by_frame(rolesets: Mapping[str, list[Element]]) -> dict[str, list[str]]:
+    """The verbs that number a recipient, and the plain ones: agent, patient and at most a tool."""
+    found: dict[str, list[str]] = {"addressing": [], "plain": []}
+    for verb, (first, *_) in sorted(rolesets.items()):
+        if not (verb.isalpha() and getAllLemmas(verb, "VERB")):
+            continue
+        labels = {f"ARG{role.get('n')}" for role in first.iterfind("roles/role")}
+        if labels - {propbank_label("instrument", verb)} == {"ARG0", "ARG1"}:
+            found["plain"].append(verb)
+        elif labels >= {"ARG0", "ARG1", propbank_label("recipient", verb)}:
+            found["addressing"].append(verb)
+    return found
 
 
 def verb_classes(
