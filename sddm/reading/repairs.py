@@ -56,6 +56,9 @@ def repaired(tree: Tree, clauses: Clauses, labelled: Phrases) -> Phrases:
     simple = verbs[found.verb] & ~found.beside(
         tokens.nominal[found.head] & ~plain[found.head] & (found.label != "ARGM-TMP")
     )
+    # In any clause, a tool or a place straight after the object is kept, however unlikely its noun.
+    after_object = found.preposition == clauses.objects[1][found.verb] + 1
+    simple |= after_object & (found.label == "") & tree.has(tokens.tagged(("DT",)))[found.head]
     label = np.where(simple, _by_rule(tree, clauses, found, plain[found.head]), found.label)
     # Anywhere, a thing that something is done with is an instrument.
     with_thing = tokens.lemmas.among("with")[found.preposition] & plain[found.head]

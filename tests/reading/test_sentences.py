@@ -98,6 +98,13 @@ def test_events(sentence):
             assert reading.tokens[word.place] == word.form
 
 
+@pytest.mark.parametrize("noun", ["poem", "cloud", "theory"])
+def test_an_unlikely_tool_is_kept_in_a_long_sentence(noun):
+    opening = "When we finally arrived at the house after a long drive, I saw that"
+    (reading,) = read_sentences([f"{opening} the chef cut the bread with the {noun}, and I left."])
+    assert f"cut agent=chef instrument={noun} patient=bread" in events(reading)
+
+
 def test_what_is_said_of_an_argument():
     (reading,) = read_sentences(["Hi. Mary picked him up with the old fire engines."])
     (clause,) = reading.clauses
