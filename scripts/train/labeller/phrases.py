@@ -1,4 +1,4 @@
-"""Phrases that are put together by hand, and the labelled sentences that they make."""
+"""The phrases of made-up events, and the labelled sentences that they make."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

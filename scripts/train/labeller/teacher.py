@@ -11,7 +11,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from scripts.train.labeller.examples import Example, Inventory
 from scripts.train.labeller.layers import OutputLayers, Targets, summed_loss
-from scripts.train.labeller.loop import Course, descend, fast_arithmetic, on_device
+from scripts.train.labeller.loop import DEVICE, Course, descend, fast_arithmetic, on_device
 from scripts.train.labeller.muon import Muon
 
 BATCH_PIECES = 1600
@@ -25,10 +25,10 @@ class Teacher(nn.Module):
         self.tokenizer = AutoTokenizer.from_pretrained(encoder, add_prefix_space=True)
         self.encoder = AutoModel.from_pretrained(encoder, add_pooling_layer=False)
         self.encoder.encoder.layer = self.encoder.encoder.layer[:depth]
-        self.encoder.embeddings.requires_grad_(False)
+        frozen = 3 * depth // 8 if DEVICE.type == "cpu" else 0  # to save time
+        for part in (self.encoder.embeddings, *self.encoder.encoder.layer[:frozen]):
+            part.requires_grad_(False)
         width = self.encoder.config.hidden_size
-        self.case = nn.Embedding(3, width)  # an uncased encoder cannot tell Bill from bill
-        nn.init.zeros_(self.case.weight)
         self.dropout = nn.Dropout(0.15)
         self.output = OutputLayers(width, inventory, 192, 384, 256)
         self.pieces = cache(self._pieces)
@@ -44,22 +44,20 @@ class Teacher(nn.Module):
     def forward(self, sentences: list[list[str]]) -> tuple[Tensor, Tensor]:
         """Each token's state, the mean of its first and last pieces; and which are not padding."""
         tokenizer, shape = self.tokenizer, (len(sentences), max(map(self.size, sentences)))
-        ids, cases = np.full(shape, tokenizer.pad_token_id), np.zeros(shape, np.int64)
+        ids = np.full(shape, tokenizer.pad_token_id)
         edges = np.zeros((len(sentences), max(map(len, sentences)), 2), np.int64)
         opening, closing = tokenizer.cls_token_id, tokenizer.sep_token_id
         for number, forms in enumerate(sentences):
-            row, edge, case = [opening], [], [0]
+            row, edge = [opening], []
             for form in forms:
                 pieces = self.pieces(form)
                 edge.append((len(row), len(row) + len(pieces) - 1))
                 row += pieces
-                case += [form[:1].isupper() + (len(form) > 1 and form.isupper())] * len(pieces)
             ids[number, : len(row) + 1] = [*row, closing]
-            cases[number, : len(row)], edges[number, : len(forms)] = case, edge
+            edges[number, : len(forms)] = edge
         pieces, places = on_device(ids), on_device(edges)
-        vectors = self.encoder.get_input_embeddings()(pieces) + self.case(on_device(cases))
         real = pieces != tokenizer.pad_token_id
-        states = self.encoder(inputs_embeds=vectors, attention_mask=real).last_hidden_state
+        states = self.encoder(pieces, attention_mask=real).last_hidden_state
         mask = places[..., 0] > 0
         words = states[torch.arange(len(ids), device=mask.device)[:, None, None], places].mean(2)
         return self.dropout(words) * mask[..., None], mask
@@ -108,7 +106,6 @@ def train_teacher(
             "params": list(teacher.encoder.encoder.parameters()),
             "lr": ENCODER_RATE / teacher.encoder.config.hidden_size,
         },
-        {"params": list(teacher.case.parameters()), "lr": 1e-4},
         {"params": others, "lr": 1.5e-3},
     ]
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
