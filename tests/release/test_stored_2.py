@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 
 import sddm
-from tests.release.study import CONFIG, EVENTS, MECHANIC_BRAKES, PREDICTED
+from tests.release.study import CONFIG, EVENTS, MECHANIC_BRAKES
 from tests.release.user import (
     FIXTURES_2,
     answer,
+    assert_same_fits,
     command,
     labels,
     matrix_weights,
@@ -30,14 +31,7 @@ WORKDIR = Path("project/workdir")
 
 @pytest.mark.parametrize(("name", "scorer"), ASKED)
 def test_a_model_gives_the_fits_that_it_gave(name, scorer):
-    model = sddm.load(name)
-    for row in (row for row in FITS if (row["model"], row["scorer"]) == (name, scorer)):
-        item = row["verb"], row["role"], row["noun"]
-        given = dict(pair.split("=") for pair in row["given"].split())
-        fit = model.fit(*item, given=given, scorer=scorer or None, percentile=True)
-        for column in ("fit", "percentile", *PREDICTED):
-            found = getattr(fit, "value" if column == "fit" else column)
-            assert found == (near(float(row[column])) if row[column] else None), (row, column)
+    assert_same_fits(name, scorer, FITS)
 
 
 @pytest.mark.parametrize("name", sorted({name for name, _ in ASKED}))

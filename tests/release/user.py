@@ -1,8 +1,8 @@
 """What a user of a release has: `import sddm`, the command, the jobs, and stored files.
 
-Names that end in 2 are of release 0.2.0, and the others of 0.1.0. No file in this folder imports a
-submodule of sddm, and none is edited to make a change pass, unless the changelog has its upgrade
-step.
+Names that end in 2 or 3 are of release 0.2.0 or 0.3.0, and the others of 0.1.0. No file in this
+folder imports a submodule of sddm, and none is edited to make a change pass, unless the changelog
+has its upgrade step.
 """
 
 import csv
@@ -24,6 +24,7 @@ import sddm
 ROOT = Path(__file__).resolve().parents[2]
 FIXTURES = Path(__file__).with_name("fixtures")
 FIXTURES_2 = Path(__file__).with_name("fixtures-0.2.0")
+FIXTURES_3 = Path(__file__).with_name("fixtures-0.3.0")
 PROGRAMS = Path(sys.executable).parent
 
 
@@ -112,3 +113,14 @@ def matrix_weights(model):
 
 def near(expected):
     return pytest.approx(expected, rel=1e-4, abs=1e-9)
+
+
+def assert_same_fits(name, scorer, fits):
+    model = sddm.load(name)
+    for row in (row for row in fits if (row["model"], row["scorer"]) == (name, scorer)):
+        item = row["verb"], row["role"], row["noun"]
+        given = dict(pair.split("=") for pair in row["given"].split())
+        fit = model.fit(*item, given=given, scorer=scorer or None, percentile=True)
+        for column in ("fit", "percentile", "predicted_rating", "predicted_low", "predicted_high"):
+            found = getattr(fit, "value" if column == "fit" else column)
+            assert found == (near(float(row[column])) if row[column] else None), (row, column)
