@@ -56,7 +56,7 @@ def _answers(model: Model) -> str:
     return "\n\n".join(
         [
             columns([("Verb", "Role", "Typical fillers"), *fillers], 3),
-            "Fit, from 0 to 1, of nouns that the sample never has in that role:",
+            "Fit, from about 0 to 10, of nouns that the sample never has in that role:",
             columns([("Verb", "Role", "Noun", "Fit"), *fits], 3),
         ]
     )
