@@ -12,6 +12,7 @@ import json
 from dataclasses import asdict, replace
 
 import numpy as np
+from scipy.optimize import brentq
 
 from scripts.train.english import rated
 from scripts.train.english.calibration import curves
@@ -65,17 +66,36 @@ def fit_context(scorer: Combined, questions: list[Question], values: np.ndarray)
     scorer.effect = replace(effect, reversal_penalty=0)
 
 
-def fit_growth(models: list[TensorModel]) -> dict[str, float]:
-    """The rise of the mean fits and association, under the first model's weights, by ln(tokens)."""
-    weights, means = models[0].tensor.shared(Combined).weights, []
-    for model in models:
+class Levels:
+    """A model's mean fits on the rated items, under the settings of another."""
+
+    def __init__(self, model: TensorModel, fitted: Combined) -> None:
         scorer = model.tensor.shared(Combined)
-        scorer.weights = weights
+        scorer.weights, self._effect = fitted.weights, fitted.effect
         (_, triples), (_, events) = (covered(model, s) for s in (rated.alone(), rated.in_context()))
-        circumstances = [q for q in events if q.slot.role in BY_PREPOSITION_ONLY]
-        association = weighted(in_context(scorer, events), {"constant": 0, **weights["context"]})
-        fits = [without_context(scorer, some) for some in (triples, circumstances)]
-        means.append([np.nanmean(values) for values in (*fits, association)])
+        self._fits = without_context(scorer, events)
+        self._kinds = np.array([q.slot.role in BY_PREPOSITION_ONLY for q in events], int)
+        kinds = without_context(scorer, triples), self._fits[self._kinds == 1]
+        self.alone = np.array([np.nanmean(fits) for fits in kinds])
+        weights = {"constant": 0, **fitted.weights["context"]}
+        self._association = weighted(in_context(scorer, events), weights)
+
+    def in_context(self, alone: np.ndarray, less: float) -> float:
+        """With the means brought to `alone`, and so much less association."""
+        fits = self._fits + (alone - self.alone)[self._kinds]
+        return float(np.nanmean(self._effect(fits, self._association - less, fits * np.nan)))
+
+    def above(self, usual: "Levels") -> list[float]:
+        """What must be taken off each kind's fits and the association, to give the usual means."""
+        wanted = usual.in_context(usual.alone, 0)
+        less = brentq(lambda less: self.in_context(usual.alone, less) - wanted, -5, 5)
+        return [*(self.alone - usual.alone), less]
+
+
+def fit_growth(models: list[TensorModel]) -> dict[str, float]:
+    """How far each rises with ln(tokens), from the first model's."""
+    levels = [Levels(model, models[0].tensor.shared(Combined)) for model in models]
+    means = [one.above(levels[0]) for one in levels]
     sizes = [model.manifest.tallies["tokens"] for model in models]
     slopes = np.polyfit(np.log(sizes), means, 1)[0]
     growth = dict(zip(("participants", "circumstances", "context"), slopes, strict=True))
