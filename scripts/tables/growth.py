@@ -37,7 +37,7 @@ def plot(default: BySize, count: BySize) -> Figure:
         best = "the paper's best, on 2,000 million"
         panel.axhline(PUBLISHED[place], color=COLOURS[1], linestyle="--", label=best)
         panel.set(title=SETS[TRIPLES[place]].title, xscale="log")
-        panel.set_xticks(sizes, [f"{size:.0f}" for size in sizes])
+        panel.set_xticks(sizes, [f"{size:.1f}" for size in sizes])
         panel.minorticks_off()
         panel.grid(alpha=0.25)
     figure.supxlabel("millions of tokens")
@@ -67,7 +67,7 @@ def main() -> None:
     lines = [["Million tokens", *titles, "Least coverage", "Predicted − given"], ["--:"] * 9]
     for size, sets in default.items():
         figures = [rho(one, interval=False) for one in sets]
-        lines.append([f"{size:.0f}", *figures, least_coverage(sets), f"{excess(sets):+.2f}"])
+        lines.append([f"{size:.1f}", *figures, least_coverage(sets), f"{excess(sets):+.2f}"])
     print("".join(f"| {' | '.join(line)} |\n" for line in lines))
 
 
