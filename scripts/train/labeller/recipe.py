@@ -60,7 +60,7 @@ class Training:
     def weights(self, workers: int = 1) -> Weights:
         names = self.parts()
         lessons = self.lessons(names, workers)
-        by_kind = {kind: [] for kind in ("treebank", "events", "others")}
+        by_kind: dict[str, list] = {kind: [] for kind in ("treebank", "events", "others")}
         for (kind, _), rows in zip(names, lessons.parts, strict=True):
             by_kind.get(kind, by_kind["others"]).append(rows)
         treebank, made_up, others = map(np.concatenate, by_kind.values())

@@ -67,8 +67,8 @@ def taught(
             scores = teacher.output.roles(out, mask, predicates).float()
             scores[..., 0] += 1e4 * ~mask[rows]  # padding is outside every span
             owners = [lessons[batch[row]] for row in rows.tolist()]
-            found = (values.numpy(force=True) for values in (places, scores.log_softmax(-1)))
-            _add_frames(owners, *found, inventory)
+            logs = scores.log_softmax(-1).numpy(force=True)
+            _add_frames(owners, places.numpy(force=True), logs, inventory)
     return lessons
 
 

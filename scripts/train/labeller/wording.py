@@ -47,7 +47,7 @@ class Wording:
 
     def noun(self, kind: str, listed: list[str] | None = None, plural: float = 0.15) -> Phrase:
         """With its article. `listed` stands in for our list of the kind."""
-        pick, listed = self.chance.choice, listed or WORDS.get(kind)
+        pick, listed = self.chance.choice, listed or WORDS.get(kind, [])
         unlisted = kind in _KINDS and (not listed or self.happens(UNLISTED))
         lemma = pick(nouns_of(kind) if unlisted else listed)
         many = self.happens(plural) or (lemma.endswith("s") and not lemma.endswith(("ss", "us")))
