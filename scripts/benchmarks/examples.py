@@ -10,12 +10,11 @@ import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import click
 
-from scripts.trials.runs import start, watch, write_config
+from scripts.trials.runs import new_folder, start, watch, write_config
 from sddm.ingest import FORMATS
 
 RUN_LIMIT, QUESTION_LIMIT = 0.1, 2
@@ -51,10 +50,7 @@ def ask(model: Path, rounds: int) -> float:
 @click.option("--master", default="local[*]")
 @click.option("--keep", type=click.Path(path_type=Path), help="A new folder, for the workdir.")
 def main(files: tuple[str, ...], format: str, rounds: int, master: str, keep: Path | None) -> None:
-    if keep and keep.exists():
-        raise click.UsageError(f"{keep} exists; the whole run must start from nothing")
-    with tempfile.TemporaryDirectory() as scratch:
-        (folder := keep or Path(scratch)).mkdir(parents=True, exist_ok=True)
+    with new_folder(keep) as folder:
 
         def run(examples: int) -> float:
             for output in ("counts", "models"):

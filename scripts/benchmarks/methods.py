@@ -6,12 +6,11 @@ two are then run again from its labels, by each in turn, and the difference is a
 
 import shutil
 import statistics
-import tempfile
 from pathlib import Path
 
 import click
 
-from scripts.trials.runs import Usage, start, watch, write_config
+from scripts.trials.runs import Usage, new_folder, start, watch, write_config
 from sddm.ingest import FORMATS
 
 LIMIT = 1.5
@@ -24,11 +23,7 @@ LIMIT = 1.5
 @click.option("--master", default="local[*]")
 @click.option("--keep", type=click.Path(path_type=Path), help="A new folder, for the workdir.")
 def main(files: tuple[str, ...], format: str, rounds: int, master: str, keep: Path | None) -> None:
-    if keep and keep.exists():
-        raise click.UsageError(f"{keep} exists; the whole run must start from nothing")
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = keep or Path(scratch)
-        folder.mkdir(parents=True, exist_ok=True)
+    with new_folder(keep) as folder:
 
         def run(method: str) -> Usage:
             config = write_config(folder / "run.toml", files, format, {"method": method})

@@ -7,7 +7,6 @@ of whole commands.
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -15,7 +14,7 @@ from typing import Any
 
 import click
 
-from scripts.trials.runs import finish, start, tensor, write_config
+from scripts.trials.runs import finish, new_folder, start, tensor, write_config
 from sddm.ingest import FORMATS
 
 KILLED_AT = 0.7
@@ -79,11 +78,7 @@ def new_vocabulary(config: Path) -> None:
 @click.option("--no-kill", is_flag=True, help="Time only the full run and the new vocabulary.")
 @click.option("--keep", type=click.Path(path_type=Path), help="A new folder, for the workdirs.")
 def main(files: tuple[Path, ...], format: str, no_kill: bool, keep: Path | None) -> None:
-    if keep and keep.exists():
-        raise click.UsageError(f"{keep} exists; the full run must start from nothing")
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = keep or Path(scratch)
-        folder.mkdir(parents=True, exist_ok=True)
+    with new_folder(keep) as folder:
         config = write_config(folder / "full.toml", files, format)
         seconds, summary = timed(config)
         stages = ", ".join(f"{stage} {s:.0f} s" for stage, s in summary["seconds"].items())

@@ -4,10 +4,11 @@ import json
 import re
 import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,16 @@ class Usage:
     summary: dict[str, Any]
     cpu_seconds: float  # of the driver, the JVM and the workers, which no parent waits for
     peaks: Counter[str]  # the resident memory of each of those three, in MB
+
+
+@contextmanager
+def new_folder(keep: Path | None) -> Iterator[Path]:
+    """For a run that starts from nothing: the one that `--keep` names, or a temporary one."""
+    if keep and keep.exists():
+        raise click.UsageError(f"{keep} exists; the whole run must start from nothing")
+    with tempfile.TemporaryDirectory() as scratch:
+        (folder := keep or Path(scratch)).mkdir(parents=True, exist_ok=True)
+        yield folder
 
 
 def first_tokens(corpus: tuple[Path, ...], tokens: int, cut: Path) -> list[Path]:

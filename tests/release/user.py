@@ -20,6 +20,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import sddm
+from tests.release.study import PREDICTED
 
 ROOT = Path(__file__).resolve().parents[2]
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -121,6 +122,6 @@ def assert_same_fits(name, scorer, fits):
         item = row["verb"], row["role"], row["noun"]
         given = dict(pair.split("=") for pair in row["given"].split())
         fit = model.fit(*item, given=given, scorer=scorer or None, percentile=True)
-        for column in ("fit", "percentile", "predicted_rating", "predicted_low", "predicted_high"):
+        for column in ("fit", "percentile", *PREDICTED):
             found = getattr(fit, "value" if column == "fit" else column)
             assert found == (near(float(row[column])) if row[column] else None), (row, column)

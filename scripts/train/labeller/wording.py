@@ -92,9 +92,10 @@ class Wording:
             return propbank_label("instrument", verb), tool.led_by("with")
         if kind == "recipient":
             taker = self.person() if self.happens(0.8) else self.noun("no one")
-            label = "ARG2" if verb in WORDS["giving"] else None
-            own = propbank_label("recipient", verb)
-            return label if label and own == "ARGM-GOL" else own, taker.led_by("to")
+            label = propbank_label("recipient", verb)
+            if label == "ARGM-GOL" and verb in WORDS["giving"]:
+                label = "ARG2"
+            return label, taker.led_by("to")
         if kind == "location":
             preposition = self.weighted({"in": 6, "at": 3, "on": 2})
             place = self.noun("places", WORDS["places"][preposition], plural=0.03)

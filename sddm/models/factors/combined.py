@@ -160,9 +160,8 @@ class Combined(CountScorer):
         return self._uses.get(named_role(slot.role), self.corpus.noun_counts)
 
     def _aptness(self, slot: Slot, nouns: np.ndarray) -> np.ndarray:
-        uses, anywhere = self.uses(slot), self.corpus.noun_counts
-        by_chance = anywhere[nouns] * (uses.sum() / anywhere.sum())
-        return np.log((uses[nouns] + 1) / (by_chance + 1)).clip(max=0)
+        uses = self.uses(slot)
+        return np.log((uses[nouns] + 1) / (self.corpus.by_chance(uses, nouns) + 1)).clip(max=0)
 
     def _dense(self, shares: Sequence[Tally], nouns: np.ndarray) -> np.ndarray:
         by_roles = self.noun_vectors[:, : self._topic.start]

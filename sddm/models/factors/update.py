@@ -127,8 +127,7 @@ class Update:
         return fits
 
     def _uses(self, in_role: np.ndarray, nouns: np.ndarray) -> np.ndarray:
-        anywhere = self._corpus.noun_counts
-        by_chance = anywhere[nouns] * (in_role.sum() / anywhere.sum())
+        by_chance = self._corpus.by_chance(in_role, nouns)
         return in_role[nouns] + self.trust.by_frequency * by_chance + self.trust.prior
 
     def association(self, slots: Sequence[Slot], nouns: Sequence[str]) -> np.ndarray:

@@ -47,6 +47,10 @@ class CorpusCounts:
     def noun_counts(self) -> np.ndarray:
         return np.array([self.frequency[noun] for noun in self.nouns], np.int64)
 
+    def by_chance(self, uses: np.ndarray, nouns: np.ndarray) -> np.ndarray:
+        """What `nouns` would have of all nouns' `uses`, if those went by frequency alone."""
+        return self.noun_counts[nouns] * (uses.sum() / self.noun_counts.sum())
+
     def numbers(self, nouns: Sequence[str]) -> np.ndarray:
         return np.array([self.noun_number[noun] for noun in nouns], np.intp)
 
