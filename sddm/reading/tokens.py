@@ -206,9 +206,9 @@ class Tokens:
     @cached_property
     def particle(self) -> np.ndarray:
         """For each verb, the place of its particle, as in "laid them off", or -1."""
-        marked = self.labels.among("prt", "compound:prt") | (
-            self.tagged(("RP",)) & ~np.roll(self.lemmas.among("of"), -1)
-        )
+        before_of = np.roll(self.lemmas.among("of"), -1)
+        before_of[self.starts - 1] = False  # that one is the next sentence's
+        marked = self.labels.among("prt", "compound:prt") | (self.tagged(("RP",)) & ~before_of)
         spelled = flags(pc.utf8_is_alpha(self.lemmas.names))[self.lemmas.codes]
         if self._lexicon:
             spelled = self.lemmas.among(*PARTICLES)

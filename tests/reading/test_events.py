@@ -100,6 +100,13 @@ def test_the_roles_that_came_with_a_corpus_stand():
     assert counted(one, repair=True) == "chef ARG1 please, meal ARG0 please"
 
 
+def test_a_last_particle_is_kept_though_the_next_sentence_opens_with_of():
+    one = sentence("cooks/NNS gave/VBD up/RP", "2 0 2", "nsubj root dep", [(1, {"ARG0": (0, 1)})])
+    other = sentence("of/IN course/NN", "2 0", "case root", [])
+    assert counted(one, other, particles=True) == counted(one, particles=True)
+    assert "_up" in counted(one, particles=True)
+
+
 def test_conjuncts_are_no_pair_and_every_span_is_tallied():
     frames = [(1, {"ARG0": (0, 1), "ARG1": (2, 5), "ARGM-MNR": (5, 6)})]
     text = "cooks/NNS ate/VBD apples/NNS and/CC pears/NNS fast/RB"
