@@ -37,9 +37,16 @@ class Interrupted(SddmError):
     exit_code = 130
 
 
+def is_interrupt(error: BaseException | None) -> bool:
+    """Ctrl-C, or what went wrong in clearing up after it: py4j often fails at that."""
+    return error is not None and (
+        isinstance(error, KeyboardInterrupt) or is_interrupt(error.__context__)
+    )
+
+
 def as_fault(error: BaseException) -> SddmError:
     """What a run that ends in this error is reported as."""
-    if isinstance(error, KeyboardInterrupt):
+    if is_interrupt(error):
         return Interrupted("interrupted; run again to resume")
     if isinstance(error, OSError):
         return MachineFault(f"{error}; mend that, and run again to resume")

@@ -17,7 +17,7 @@ from pyspark import RDD, SparkContext
 from pyspark.errors.exceptions.captured import CapturedException
 from tqdm import tqdm
 
-from sddm.core.errors import MachineFault, SddmError
+from sddm.core.errors import MachineFault, SddmError, is_interrupt
 from sddm.core.options import option
 from sddm.spark.revisions import REVISIONS
 from sddm.store.workdir import Workdir
@@ -87,7 +87,9 @@ def collect(
         raise _plain(error.java_exception.toString(), title) from None
     except CapturedException as error:  # what the same becomes once there is a SparkSession
         raise _plain(str(error.__context__ or error), title) from None
-    except Py4JError:
+    except Py4JError as error:
+        if is_interrupt(error):
+            raise KeyboardInterrupt from None
         raise MachineFault(f"{title}: Spark's JVM died; run again to resume") from None
     finally:
         ended.set()

@@ -5,13 +5,16 @@ import signal
 import subprocess
 import sys
 import time
+from unittest.mock import MagicMock
 
 import pyspark
 import pytest
+from py4j.protocol import Py4JError
 
 import sddm
-from sddm.core.errors import MachineFault
+from sddm.core.errors import MachineFault, as_fault
 from sddm.spark.session import check_java, check_spark_home
+from sddm.spark.tasks import collect
 from sddm.store.places import LocalPlace
 from tests.run.project import conll, events, expected
 
@@ -61,6 +64,18 @@ def test_ctrl_c_gives_one_line_and_workers_ran_the_users_python(project):
     assert json.loads((project.work / "summary.json").read_text())["status"] == "interrupted"
     assert python.with_suffix(".ran").exists()
     assert "ingest" not in project.steps()
+
+
+def test_ctrl_c_is_still_ctrl_c_where_py4j_fails_to_clear_up():
+    failure = Py4JError("An error occurred while calling o1.setCallSite")
+    results = MagicMock(**{"collect.side_effect": failure})
+    with pytest.raises(MachineFault, match="JVM died"):
+        collect(results, "label")
+
+    failure.__context__ = KeyboardInterrupt()
+    with pytest.raises(KeyboardInterrupt):
+        collect(results, "label")
+    assert as_fault(failure).exit_code == 130
 
 
 def test_a_task_that_dies_after_writing_counts_nothing_twice(project, spark, monkeypatch):
