@@ -26,12 +26,13 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     "--stimuli", type=FILE, multiple=True, help="A CSV file of rated events to keep out likewise."
 )
 @click.option("--frames", type=FILE, help="A tar of PropBank's frame files.")
+@click.option("--start", type=FILE, help="Weights to go on from, with their words and labels.")
 @click.option("--text-format", type=click.Choice(FORMATS), default="conll")
 @click.option("--prose", type=FILE, multiple=True, help="More text, as plain prose.")
 @click.option("--text-tokens", default=700_000, help="How much of the text the teacher labels.")
 @click.option("--encoder", default="FacebookAI/roberta-base", help="A hub name or a folder.")
 @click.option("--encoder-layers", default=8)
-@click.option("--teacher-epochs", type=click.IntRange(1), default=3, help="Over the treebanks.")
+@click.option("--teacher-epochs", type=click.IntRange(1), default=4, help="Over the treebanks.")
 @click.option(
     "--epochs", type=click.IntRange(1), default=12, help="The student's, over the lessons."
 )

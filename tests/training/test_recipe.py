@@ -1,7 +1,8 @@
-"""These need the `train` extra, and the second downloads a small encoder."""
+"""These need the `train` extra, and the last downloads a small encoder."""
 
 import gzip
 import importlib
+from dataclasses import replace
 from unittest.mock import Mock
 
 import pytest
@@ -9,7 +10,8 @@ from click.testing import CliRunner
 
 from scripts.train.labeller.accuracy import measure
 from scripts.train.labeller.examples import read_treebank
-from sddm.label.builtin import Annotator
+from sddm.core.errors import SddmError
+from sddm.label.builtin import WEIGHTS, Annotator
 
 torch = pytest.importorskip("torch")
 loop = importlib.import_module("scripts.train.labeller.loop")
@@ -37,6 +39,43 @@ def test_an_interrupted_descent_resumes_to_the_same_weights(tmp_path, monkeypatc
     with pytest.raises(KeyboardInterrupt):
         train(tmp_path / "broken.pt", stop=6)
     assert train(tmp_path / "broken.pt") == ([6, 7, 8], whole)
+
+
+def test_threads_share_the_batches_and_each_is_taken_once(tmp_path):
+    network, taken = torch.nn.Linear(1, 1), []
+
+    def loss(batch):
+        taken.append(batch)
+        return network(torch.ones(1)).sum()
+
+    before, optimiser = network.bias.item(), torch.optim.SGD(network.parameters(), 0.1)
+    loop.descend(network, [optimiser], loss, 7, loop.Course(tmp_path / "steps.pt", 1, threads=2))
+    assert sorted(taken) == list(range(7))
+    assert network.bias.item() < before
+
+
+def test_padding_does_not_reach_the_teachers_roles():
+    from scripts.train.labeller.layers import PaddedBiLSTM
+
+    lstm, inputs = PaddedBiLSTM(3, 2), torch.randn(1, 7, 3)
+    padded = lstm(inputs, torch.arange(7)[None] < 4)[:, :4]
+    assert torch.allclose(padded, lstm(inputs[:, :4], torch.ones(1, 4, dtype=bool)), atol=1e-6)
+
+
+def test_a_student_starts_as_the_labeller_that_it_goes_on_from(tmp_path, shared):
+    from scripts.train.labeller.export import export
+    from scripts.train.labeller.start import read_start, student_from
+
+    start, inventory = read_start(WEIGHTS)
+    rows = torch.arange(len(start.words))
+    student = student_from(start, inventory, torch.ones(len(rows), 2), rows, 1 + 0 * rows[:, None])
+    replace(start, graphs=export(student)).write(again := tmp_path / "again.zip")
+    gold = read_treebank(shared / "data/propbank/ewt-dev.conllu.gz")[:600]
+    assert measure(Annotator(again), gold) == pytest.approx(measure(Annotator(), gold), abs=1.5)
+
+    replace(start, graphs={"graph": b""}, format_version=1).write(again)
+    with pytest.raises(SddmError, match="another network"):
+        read_start(again)
 
 
 def test_the_script_trains_weights_that_the_labeller_runs(tmp_path, shared, monkeypatch):

@@ -39,6 +39,7 @@ class ArgumentLayers(TreeLayers):
         super().__init__(
             width, inventory, arc, key=KEY, marker=MARKER, first=EDGE, last=EDGE, kept=1
         )
+        self.scales = dict.fromkeys(["key", "first", "last"], KEY_SCALE) | {"child": self.scale}
         self.asks = [KEY, KIN, INPUT, INPUT]
         self.answers = [len(inventory.roles), EDGE, EDGE, CLUES, CLUES]
         self.predicate = nn.Linear(width + verbs, sum(self.asks))

@@ -5,8 +5,8 @@ from torch import Tensor, nn
 from sddm.label.builtin.features import AFFIX_ROWS, UNKNOWN_WORD
 
 EMBEDDING, HIDDEN, DEPTH = 144, 96, 3
-TUNED_WORDS = 30_000  # the commonest words may move away from their pretrained vectors
-DROPOUT = 0.02
+TUNED_WORDS = 20_000  # the commonest words may move away from their pretrained vectors
+DROPOUT = 0.05
 VECTOR_GAIN = 0.2  # slows the layer that every word passes through
 
 

@@ -15,7 +15,7 @@ from scripts.train.labeller.rated import Rated, inflected
 from scripts.train.labeller.wording import WORDS, Wording, conjugated, is_plural
 
 VERBS = {"handling": 36, "affecting": 10, "doing": 10, "meeting": 6, "giving": 11}
-FRAMED_VERBS = {"plain": 20, "addressing": 7}
+FRAMED_VERBS = {"plain": 20, "addressing": 7, "nounlike": 6}
 CONSTRUCTIONS = {
     "statement": 44,
     "terse": 6,
@@ -135,9 +135,13 @@ class Writer(Wording):
             second.before = [Phrase("and", "CC", "cc")]
             verb.after.insert(0, second.labelled("conj"))
 
+    def ambiguous(self) -> str:
+        """A kind of verb for a clause with few other cues."""
+        return "nounlike" if "nounlike" in self.kinds and self.happens(0.5) else ""
+
     def terse(self) -> Phrase:
         """A headline, or a statement about plurals: "Clerks stamp forms"."""
-        event, plural = self.event(most=1), self.happens(0.55)
+        event, plural = self.event(most=1, kind=self.ambiguous()), self.happens(0.55)
         for noun in (event.agent, event.patient):
             if noun and plural and noun.lemma and not noun.lemma.endswith("s"):
                 noun.form, noun.tag = inflected(noun.lemma, "NNS"), "NNS"
@@ -150,7 +154,7 @@ class Writer(Wording):
         terse = self.happens(0.65)
 
         def step(whole: float) -> Phrase:
-            event = self.event(kind="handling" if self.happens(0.6) else "")
+            event = self.event(kind="handling" if self.happens(0.5) else self.ambiguous())
             event.agent = None
             if self.happens(0.2) and all(label != "ARGM-TMP" for label, _ in event.others):
                 event.others.append(self.adjunct(event.verb, "duration"))

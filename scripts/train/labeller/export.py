@@ -11,7 +11,7 @@ from onnx import TensorProto
 from torch import nn
 
 from scripts.train.labeller import arguments
-from scripts.train.labeller.arguments import CLUES, GAIN, KEY_SCALE, MASKED, SQUARINGS
+from scripts.train.labeller.arguments import CLUES, GAIN, MASKED, SQUARINGS
 from scripts.train.labeller.encoder import DEPTH
 from scripts.train.labeller.graph import (
     CONTRIB,
@@ -120,8 +120,7 @@ class _Decoder(Graph):
 
     def project(self) -> dict[str, str]:
         output = self.output
-        scales = {"child": output.scale, "key": KEY_SCALE, "first": KEY_SCALE, "last": KEY_SCALE}
-        scale = np.repeat([scales.get(name, 1.0) for name in output.parts], output.sizes)
+        scale = np.repeat([output.scales.get(name, 1.0) for name in output.parts], output.sizes)
         weight, bias = array_of(output.project.weight), array_of(output.project.bias)
         parts = self.layers("states", DEPTH * weight * scale[:, None], bias * scale, output.sizes)
         return dict(zip(output.parts, parts, strict=True))

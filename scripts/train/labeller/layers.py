@@ -6,7 +6,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from scripts.train.labeller.examples import Example, Inventory
 from scripts.train.labeller.loop import fast_arithmetic, on_device
@@ -84,6 +83,20 @@ class TreeLayers(nn.Module):
         )
 
 
+class PaddedBiLSTM(nn.Module):
+    """Padding comes last in both directions. PyTorch's packed sequences are slow on a CPU."""
+
+    def __init__(self, width: int, hidden: int) -> None:
+        super().__init__()
+        self.onward, self.back = (nn.LSTM(width, hidden, batch_first=True) for _ in range(2))
+
+    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        places = torch.arange(mask.shape[1], device=mask.device)
+        mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - places, places)[..., None]
+        back = self.back(inputs.take_along_dim(mirrored, 1))[0].take_along_dim(mirrored, 1)
+        return torch.cat([self.onward(inputs)[0], back], -1)
+
+
 class OutputLayers(TreeLayers):
     """The teacher's: a small BiLSTM over the whole sentence, once a predicate."""
 
@@ -92,7 +105,7 @@ class OutputLayers(TreeLayers):
         self.role_distance = nn.Embedding(2 * REACH + 1, role)
         nn.init.normal_(self.role_distance.weight, std=0.3)
         self.role_arcs = nn.Linear(4, role, bias=False)
-        self.role_lstm = nn.LSTM(role, lstm, 2, batch_first=True, bidirectional=True)
+        self.role_lstms = nn.ModuleList(PaddedBiLSTM(size, lstm) for size in (role, 2 * lstm))
         self.role = nn.Linear(2 * lstm, 2 * len(inventory.roles) + 1)
 
     def roles(self, out: dict[str, Tensor], mask: Tensor, predicates: Tensor) -> Tensor:
@@ -113,8 +126,9 @@ class OutputLayers(TreeLayers):
             + self.role_distance(distances(arcs)[places])
             + self.role_arcs(torch.stack(kin, -1).to(out["token"].dtype))
         )
-        packed = pack_padded_sequence(inputs.tanh(), mask.sum(1)[rows].cpu(), True, False)
-        states, _ = pad_packed_sequence(self.role_lstm(packed)[0], True, total_length=len(arcs[0]))
+        states = inputs.tanh()
+        for lstm in self.role_lstms:
+            states = lstm(states, mask[rows])
         return self.role(states)
 
 

@@ -7,6 +7,7 @@ most processors do very slowly.
 from collections import defaultdict
 
 import torch
+from more_itertools import map_reduce
 from torch import Tensor, nn
 
 from scripts.train.labeller.loop import fast_arithmetic
@@ -22,14 +23,15 @@ def optimisers(network: nn.Module, rate: float) -> list[torch.optim.Optimizer]:
     for name, weight in network.named_parameters():
         layer = name.split(".")[-2]
         if "weight_" in name:
-            kinds["gates"].append(weight)
+            kinds["inputs" if "weight_ih" in name else "recurrent"].append(weight)
         elif layer in ("candidate", "predicate") and weight.ndim == 2:
             kinds["hidden"].append(weight)
         else:
             kinds["tables" if layer in ("tuned", "affixes", "verbs") else "others"].append(weight)
-    matrices = [{"params": kinds["gates"], "blocks": 4}, {"params": kinds["hidden"], "blocks": 1}]
+    blocks = {"hidden": 1, "inputs": 4, "recurrent": 4}  # each kind can have a thread
+    muons = [Muon([{"params": kinds[kind], "blocks": n}], rate) for kind, n in blocks.items()]
     rest = [{"params": kinds["tables"], "lr": 2 * rate}, {"params": kinds["others"]}]
-    return [Muon(matrices, rate), torch.optim.AdamW(rest, rate, betas=(0.9, 0.98), fused=True)]
+    return [*muons, torch.optim.AdamW(rest, rate, betas=(0.9, 0.98), fused=True)]
 
 
 class Muon(torch.optim.Optimizer):
@@ -39,13 +41,16 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self) -> None:
         for group in self.param_groups:
-            for weight in (w for w in group["params"] if w.grad is not None):
-                velocity = self.state[weight].setdefault("velocity", torch.zeros_like(weight))
-                velocity.lerp_(weight.grad, 1 - MOMENTUM)
-                blocks = weight.grad.lerp(velocity, MOMENTUM).unflatten(0, (group["blocks"], -1))
-                size = group["lr"] * ADAM_STEP * max(blocks.shape[1:]) ** 0.5
-                weight.mul_(1 - group["lr"] * DECAY)
-                weight.sub_(_orthogonal(blocks).flatten(0, 1), alpha=size)
+            used = (weight for weight in group["params"] if weight.grad is not None)
+            for weights in map_reduce(used, Tensor.size).values():  # together, for a GPU's sake
+                slopes = torch.stack([weight.grad for weight in weights])
+                velocity = self.state[weights[0]].setdefault("velocity", torch.zeros_like(slopes))
+                velocity.lerp_(slopes, 1 - MOMENTUM)
+                blocks = slopes.lerp(velocity, MOMENTUM).unflatten(1, (group["blocks"], -1))
+                size = group["lr"] * ADAM_STEP * max(blocks.shape[2:]) ** 0.5
+                steps = _orthogonal(blocks.flatten(0, 1)).reshape_as(slopes)
+                for weight, step in zip(weights, steps, strict=True):
+                    weight.mul_(1 - group["lr"] * DECAY).sub_(step, alpha=size)
 
 
 def _orthogonal(matrices: Tensor) -> Tensor:

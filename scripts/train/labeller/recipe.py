@@ -11,18 +11,21 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from more_itertools import chunked
 from torch import Tensor
 from tqdm import tqdm
 
 from scripts.train.labeller.checkpoints import Checkpoints
+from scripts.train.labeller.eight_bits import in_eight_bits
 from scripts.train.labeller.events import Writer
 from scripts.train.labeller.examples import Example, HeldOut, Inventory, read_frame_files
 from scripts.train.labeller.export import export
 from scripts.train.labeller.lemma_rules import learn_rules
 from scripts.train.labeller.lessons import Lesson, Lessons, as_arrays
-from scripts.train.labeller.loop import DEVICE, Course, fast_arithmetic
+from scripts.train.labeller.loop import DEVICE, HAS_BFLOAT16, Course, fast_arithmetic
 from scripts.train.labeller.rewriting import Rewriter, varied
 from scripts.train.labeller.sources import Recipe, Sources
+from scripts.train.labeller.start import read_start, student_from
 from scripts.train.labeller.student import Student, train_student
 from scripts.train.labeller.teacher import Teacher, train_teacher
 from scripts.train.labeller.teaching import state_projection, taught, with_own_frames, word_vectors
@@ -39,9 +42,9 @@ from sddm.label.builtin.weights import Weights
 PART_SENTENCES, PART_EVENTS = 10_000, 20_000
 WORDS = 64_000
 SAMPLE_SENTENCES = 400
-TOKENS_AN_EVENT = 30  # one event is made up for so many tokens of text
+TOKENS_AN_EVENT = 12  # one event is made up for so many tokens of text
 VARIED_SHARE = 0.12  # varied copies of the treebank, against the text's tokens
-TREEBANK_SHARE, EVENT_EPOCHS = 0.04, 3  # in an epoch: the treebank, likewise; a third of the events
+TREEBANK_SHARE, EVENT_EPOCHS = 0.04, 5  # in an epoch: the treebank, likewise; a fifth of the events
 GRAFTED = 0.3  # of the sentences that can take a phrase
 
 
@@ -49,7 +52,11 @@ class Training:
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         self.recipe, self.sources = recipe, Sources(recipe)
         self.steps = Checkpoints(folder, json.dumps(asdict(recipe), default=str))
-        self.inventory = Inventory.of(self.sources.treebank)
+        self.start, self.inventory = (
+            read_start(recipe.start)
+            if recipe.start
+            else (None, Inventory.of(self.sources.treebank))
+        )
         self.held_out = HeldOut(json.loads(self.steps.kept("held-out", self.held_out_sentences)))
         self.words, self.spellings, self.lemma_rules = json.loads(
             self.steps.kept("counts", self.count)
@@ -72,18 +79,22 @@ class Training:
             for n in range(self.recipe.epochs)
         )
         student = self.student()
-        train_student(student, lessons, epochs, self.course("student"))
+        if (threads := min(workers, 2) if DEVICE.type == "cpu" else 1) > 1:
+            torch.set_num_threads(1)  # its layers are too small to share out
+        train_student(student, lessons, epochs, self.course("student", threads))
         classes = asdict(self.inventory)
         return Weights(export(student), self.words, **classes, lemma_rules=self.lemma_rules)
 
-    def course(self, learner: str) -> Course:
-        return Course(self.steps.folder / f"{learner}-descent.pt", self.recipe.seed)
+    def course(self, learner: str, threads: int = 1) -> Course:
+        return Course(self.steps.folder / f"{learner}-descent.pt", self.recipe.seed, threads)
 
     def held_out_sentences(self) -> str:
         return json.dumps(self.sources.held_out())
 
     def count(self) -> str:
         """The unknown word, then words by frequency; their commonest spellings; lemma rules."""
+        if self.start:
+            return json.dumps([self.start.words, None, self.start.lemma_rules])
         counted = count_words(self.sources.text, self.sources.treebank + self.framed)
         counts: Counter[str] = Counter()
         spellings: dict[str, str] = {}
@@ -123,31 +134,40 @@ class Training:
         teacher.to(DEVICE)
 
         def trained() -> dict[str, Tensor]:
-            train_teacher(teacher, self.teacher_epochs(), self.inventory, self.course("teacher"))
+            for number, epochs in enumerate(chunked(self.teacher_epochs(), 2)):
+                train_teacher(teacher, epochs, self.inventory, self.course(f"teacher-{number}"))
             return teacher.state_dict()
 
         teacher.load_state_dict(self.steps.kept("teacher", trained))
         return teacher.eval().requires_grad_(False)
 
     def teacher_epochs(self) -> list[list[Example]]:
-        """The frames' examples are noisier than the treebank, so the last epochs have none."""
+        """Taken in pairs. The frames' examples are noisy, so the second of a pair has none."""
         treebank, epochs = self.sources.treebank, []
         for n in range(self.recipe.teacher_epochs):
             seed = -n - self.recipe.seed
             rewriter = Rewriter(seed, self.lemma_rules)
             more = [version for e in treebank[n % 3 :: 3] for version in rewriter.versions(e)]
             more += self.writer(seed).sentences(len(treebank) // 8)
-            is_early = n < 3 * self.recipe.teacher_epochs // 4
-            epochs.append(treebank + more + self.framed[n % 3 :: 3] * is_early)
+            epochs.append(treebank + more + ([] if n % 2 else self.framed[n % 3 :: 3]))
         return epochs
 
-    def projection(self) -> Tensor:
+    @cached_property
+    def sample(self) -> list[list[str]]:
         treebank = self.sources.treebank
-        sample = [e.forms for e in treebank[:: max(1, len(treebank) // SAMPLE_SENTENCES)]]
-        return self.steps.kept("projection", lambda: state_projection(self.teacher, sample))
+        return [e.forms for e in treebank[:: max(1, len(treebank) // SAMPLE_SENTENCES)]]
+
+    def projection(self) -> Tensor:
+        return self.steps.kept("projection", lambda: state_projection(self.teacher, self.sample))
+
+    @cached_property
+    def quick_teacher(self) -> Teacher:
+        if DEVICE.type == "cuda" or HAS_BFLOAT16:
+            return self.teacher
+        return in_eight_bits(self.teacher, self.sample[::8])
 
     def taught(self, sentences: list[list[str]]) -> dict[int, Lesson]:
-        teacher, projection = self.teacher, self.projection()
+        teacher, projection = self.quick_teacher, self.projection()
         with fast_arithmetic():
             return taught(teacher, sentences, self.inventory, projection)
 
@@ -208,9 +228,12 @@ class Training:
                     yield from map(Lesson, writer.grafted(lesson.example))
 
     def student(self) -> Student:
-        known = self.steps.kept("vectors", self.vectors), *self.steps.kept("classes", self.classes)
+        classes = self.steps.kept("classes", self.classes)
+        if self.start:
+            return student_from(self.start, self.inventory, *classes).to(DEVICE)
+        vectors = self.steps.kept("vectors", self.vectors)
         torch.manual_seed(self.recipe.seed)
-        return Student(self.inventory, *known).to(DEVICE)
+        return Student(self.inventory, vectors, *classes).to(DEVICE)
 
     def vectors(self) -> Tensor:
         teacher = self.teacher

@@ -23,6 +23,7 @@ class Recipe:
     held_out: tuple[Path, ...]
     stimuli: tuple[Path, ...]
     frames: Path | None
+    start: Path | None
     text: tuple[Path, ...]
     text_format: str
     prose: tuple[Path, ...]

@@ -18,11 +18,11 @@ from sddm.label.builtin.features import UNKNOWN_WORD
 from sddm.label.builtin.hints import VerbHint
 
 ARC, VERB_WIDTH = 64, 64
-LEAST_BATCH_TOKENS, EPOCH_STEPS = 1400, 1400  # more lessons make a batch larger, not more steps
-WORD_DROPOUT, LOWER_CASED, HINTED = 0.02, 0.06, 0.15
-ROLE_WEIGHT, STATE_WEIGHT = 2.5, 0.5
+LEAST_BATCH_TOKENS, EPOCH_STEPS = 1400, 800  # more lessons make a batch larger, not more steps
+WORD_DROPOUT, LOWER_CASED, HINTED = 0.03, 0.06, 0.15
+ROLE_WEIGHT, STATE_WEIGHT = 2.5, 0.8
 TAUGHT_ROLES = 0.8  # how much a frame that the teacher labelled counts, against a known one
-RATE = 2.5e-3
+RATE = 2.2e-3
 
 
 class Student(nn.Module):
@@ -119,9 +119,9 @@ def train_student(
     plan, tokens = [], 0
     for rows in epochs:
         tokens = max(LEAST_BATCH_TOKENS, int(lessons.lengths[rows].sum()) // EPOCH_STEPS)
-        plan += equal_length_batches(rows, lessons.lengths, tokens, chance)
+        plan += equal_length_batches(rows, lessons.lengths, tokens // course.threads, chance)
 
-    def loss(step: int) -> Tensor:
-        return _loss(student, lessons.batch(plan[step])) / tokens
+    def loss(batch: int) -> Tensor:
+        return _loss(student, lessons.batch(plan[batch])) / tokens
 
     descend(student, optimisers(student, RATE), loss, len(plan), course)

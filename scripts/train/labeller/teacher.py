@@ -14,20 +14,24 @@ from scripts.train.labeller.layers import OutputLayers, Targets, summed_loss
 from scripts.train.labeller.loop import DEVICE, Course, descend, fast_arithmetic, on_device
 from scripts.train.labeller.muon import Muon
 
-BATCH_PIECES = 1600
+BATCH_PIECES = 1300
 MAX_PIECES = 500
-ENCODER_RATE = 0.05  # divided by its width: a wider encoder needs smaller steps
+ENCODER_RATE = 0.075  # divided by its width: a wider encoder needs smaller steps
 
 
 class Teacher(nn.Module):
     def __init__(self, encoder: str, depth: int, inventory: Inventory) -> None:
         super().__init__()
         self.tokenizer = AutoTokenizer.from_pretrained(encoder, add_prefix_space=True)
-        self.encoder = AutoModel.from_pretrained(encoder, add_pooling_layer=False)
+        self.encoder = AutoModel.from_pretrained(
+            encoder, add_pooling_layer=False, attention_probs_dropout_prob=0.0
+        )
         self.encoder.encoder.layer = self.encoder.encoder.layer[:depth]
         frozen = 3 * depth // 8 if DEVICE.type == "cpu" else 0  # to save time
         for part in (self.encoder.embeddings, *self.encoder.encoder.layer[:frozen]):
-            part.requires_grad_(False)
+            for layer in part.requires_grad_(False).modules():
+                if isinstance(layer, nn.Dropout):
+                    layer.p = 0
         width = self.encoder.config.hidden_size
         self.dropout = nn.Dropout(0.15)
         self.output = OutputLayers(width, inventory, 192, 384, 256)
@@ -57,7 +61,8 @@ class Teacher(nn.Module):
             edges[number, : len(forms)] = edge
         pieces, places = on_device(ids), on_device(edges)
         real = pieces != tokenizer.pad_token_id
-        states = self.encoder(pieces, attention_mask=real).last_hidden_state
+        with torch.autocast("cuda", torch.bfloat16, pieces.is_cuda and not self.training):
+            states = self.encoder(pieces, attention_mask=real).last_hidden_state
         mask = places[..., 0] > 0
         words = states[torch.arange(len(ids), device=mask.device)[:, None, None], places].mean(2)
         return self.dropout(words) * mask[..., None], mask
@@ -88,8 +93,8 @@ def train_teacher(
         plan += [[examples[i] for i in batch] for batch in chance.sample(batches, len(batches))]
 
     @fast_arithmetic()
-    def loss(step: int) -> Tensor:
-        examples = plan[step]
+    def loss(batch: int) -> Tensor:
+        examples = plan[batch]
         targets = Targets.of(examples, inventory)
         states, mask = teacher([e.forms for e in examples])
         out = teacher.output.sentence(states, mask)

@@ -13,7 +13,7 @@ from scripts.train.labeller.teacher import Teacher
 from sddm.label.builtin.spans import best_spans
 from sddm.label.builtin.trees import best_trees
 
-BATCH_PIECES = 8000 if DEVICE.type == "cuda" else 900
+BATCH_PIECES = 16_000 if DEVICE.type == "cuda" else 900
 EXAMPLE_EDGES = 0.5  # the frame files are less strict than the treebank about where a span ends
 VECTOR_WIDTH = 320
 

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from sddm.data import DATA
 from sddm.label.builtin.lemmas import Rule, lemma
+from sddm.lexicon.kinds import known_nouns
 from sddm.lexicon.roles import propbank_label
 
 FIRST_FILE, FILES = 3, 26  # WordNet's lexicographer files of nouns: artifact, person, location…
@@ -47,8 +48,9 @@ def verb_rolesets(frames: Iterable[Element]) -> dict[str, list[Element]]:
 
 
 def verbs_by_frame(rolesets: Mapping[str, list[Element]]) -> dict[str, list[str]]:
-    """The verbs that number a recipient, and the plain ones: agent, patient and at most a tool."""
-    found: dict[str, list[str]] = {"addressing": [], "plain": []}
+    """Transitive verbs: those that number a recipient, plain ones that number at most a tool, and
+    those that are also common nouns."""
+    found: dict[str, list[str]] = {"addressing": [], "plain": [], "nounlike": []}
     for verb, (first, *_) in sorted(rolesets.items()):
         if not (verb.isalpha() and getAllLemmas(verb, "VERB")):
             continue
@@ -57,6 +59,8 @@ def verbs_by_frame(rolesets: Mapping[str, list[Element]]) -> dict[str, list[str]
             found["plain"].append(verb)
         elif labels >= {"ARG0", "ARG1", propbank_label("recipient", verb)}:
             found["addressing"].append(verb)
+        if labels >= {"ARG0", "ARG1"} and (noun := known_nouns().get(verb)) and noun.ordinary:
+            found["nounlike"].append(verb)
     return found
 
 
