@@ -51,13 +51,11 @@ def count_shard(
     links: str = "roles",
     particles: bool = False,
     events: bool = False,
-    repair: bool = True,
     nearby: bool = False,
 ) -> Counts:
     """Join a shard's frames to its sentences and trees, find the heads, and count.
 
     With `particles`, *lay off* is the verb `lay_off-v`. With `events`, pairs are counted too.
-    `repair` lets the reader overrule the frames, as it should where a labeller made them.
     With `nearby`, so are the words that share a sentence.
     """
     if heads not in HEADS or links not in LINKS:
@@ -70,7 +68,7 @@ def count_shard(
     parts, found, pairs = links.split("+"), [], None
     if "roles" in parts:
         marked = "prepositions" in parts
-        triples, origins, spans = role_triples(tokens, shard.frames, heads, marked, repair)
+        triples, origins, spans = role_triples(tokens, shard.frames, heads, marked)
         found.append(triples)
         tallies |= spans
         if events:

@@ -15,7 +15,7 @@ READER = "reader"  # in place of one of the paper's head finders
 
 
 def role_triples(
-    tokens: Tokens, frames: pa.Table, heads: str, prepositions: bool, repair: bool
+    tokens: Tokens, frames: pa.Table, heads: str, prepositions: bool
 ) -> tuple[pa.Table, Origins, dict[str, int]]:
     """A row for each head found, where it was, and how many spans were read, kept and dropped."""
     spans, roles, frame = frame_spans(tokens, frames)
@@ -34,7 +34,7 @@ def role_triples(
 
     spans = spans.take(kept)
     if heads == READER:
-        events = read_events(tokens, frames, repair)
+        events = read_events(tokens, frames)
         verb, head, links = events.nouns.verb, events.nouns.head, events.links
         origins, marker = Origins(verb, events.phrase, head), events.nouns.preposition
         nouns, verbs = verb << 32 | head, spans.predicates.astype(np.int64) << 32

@@ -92,6 +92,11 @@ def propbank_label(role: str, verb: str) -> str:
     return _numbered().get((bare(verb), role), ROLES[role].label)
 
 
+def has_recipient(verb: str) -> bool:
+    """Whether the verb's frame numbers one."""
+    return (bare(verb), "recipient") in _numbered()
+
+
 def named_role(role: str, verb: str = "") -> str:
     """agent, patient, instrument or location, if the label is one for this verb; else itself."""
     if role in ("ARG2", "ARG3") and role == propbank_label("instrument", verb):

@@ -32,6 +32,8 @@ class Clauses:
         self._controlled = self._verbal & tree.hangs_by(*_CONTROLLED) & ~tokens.nominal[tree.head]
         self.takes_clause = tree.has(self._controlled | tree.hangs_by("ccomp", "xcomp"))
         self._own_subject = tree.last(tree.hangs_by(*_SUBJECTS))
+        self.intransitive = self._is(*_INTRANSITIVE.split())
+        self.tough = self._is(*_TOUGH)[tree.head] & self._later
         self._objects = tree.hangs_by(*_OBJECTS) & ~self._verbal & (tree.preposition < 0)
         self._relative = self._is("who", "whom", "which", "that") & self._verbal[tree.head]
         self._relative &= ~(self._later | tree.serves | tree.hangs_by("mark", "det", "complm"))
@@ -69,18 +71,19 @@ class Clauses:
         apart = np.cumsum(~(self._verbal | tokens.tagged(("CC", ",", "RB"))))
         lender = only((apart == apart[later]) & ~self.takes_clause, later)
         lender = either(lender, only(self._conjoined, either(lender[head], head)))
-        shares = (last < 0) & (last[lender] > tokens.places) & ~self._is(*_INTRANSITIVE.split())
+        shares = (last < 0) & (last[lender] > tokens.places) & ~self.intransitive
         return np.where(shares, first[lender], first), np.where(shares, last[lender], last)
 
     @cached_property
     def moved(self) -> np.ndarray:
         """What a question, a relative clause or a cleft has put before the subject."""
         tree, head, subject = self._tree, self._head, self._own_subject
-        early = tree.first(self._objects | self._relative | tree.hangs_by("nsubj"))
+        bereft = tree.hangs_by("obl") & (tree.preposition < 0) & (self.stranded[head] >= 0)
+        early = tree.first(self._objects | self._relative | tree.hangs_by("nsubj") | bereft)
         fronted = only((early != subject) & (early < self._tokens.places), early)
         bare = (subject > self.antecedent) & ~self._relative[subject] & ~self.takes_clause
         bare &= (self.antecedent == head) & ~self._is(*_ADVERBIAL)[head]
-        tough = self._is(*_TOUGH)[head] & self._later & ~self._is("it")[subject[head]]
+        tough = self.tough & ~self._is("it")[subject[head]]
         return self.meant[either(fronted, only(bare, head), only(tough, subject[head]))]
 
     @cached_property

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from sddm.lexicon.roles import propbank_label
+from sddm.lexicon.roles import has_recipient, propbank_label
 from sddm.reading.arguments import frame_spans, with_objects
 from sddm.reading.clauses import Clauses
 from sddm.reading.nouns import nouns_of
+from sddm.reading.obliques import with_obliques
 from sddm.reading.phrases import LABEL, Phrases, phrases_of, span_heads
-from sddm.reading.repairs import repaired
 from sddm.reading.tokens import Coded, Tokens, each_distinct
 from sddm.reading.trees import Tree, only
 
@@ -26,8 +26,7 @@ class Events:
     links: pa.Array  # PropBank's labels
 
 
-def read_events(tokens: Tokens, frames: pa.Table, repair: bool = True) -> Events:
-    """Without `repair`, every label in the frames stands."""
+def read_events(tokens: Tokens, frames: pa.Table) -> Events:
     tree = Tree(tokens)
     clauses = Clauses(tree)
     spans, roles, _ = frame_spans(tokens, frames)
@@ -38,9 +37,8 @@ def read_events(tokens: Tokens, frames: pa.Table, repair: bool = True) -> Events
     span, heads = span_heads(tree, spans)
     labels = np.array([*map(_plain_label, roles.names.to_pylist())], LABEL)[roles.codes[kept]]
     phrases = phrases_of(tree, clauses, spans.predicates[span], heads, labels[span]).joined()
-    if repair:
-        phrases = repaired(tree, clauses, phrases)
-    phrases = _with_understood(tree, clauses, phrases, verbs)
+    phrases = _with_understood(tree, clauses, with_obliques(tree, clauses, phrases), verbs)
+    phrases = _with_own_objects(tree, clauses, phrases)
 
     phrase, heads = nouns_of(tree, phrases.verb, phrases.head)
     _, first = np.unique(phrases.verb[phrase] << 32 | heads, return_index=True)
@@ -55,9 +53,22 @@ def _plain_label(label: str) -> str:
     return "ARG1" if label == "ARGM-PRR" else label.removeprefix("R-")
 
 
+def _with_own_objects(tree: Tree, clauses: Clauses, phrases: Phrases) -> Phrases:
+    """Less those of another verb. An indirect object has its verb's label for a recipient."""
+    verb, head, patient = phrases.verb, phrases.head, phrases.label == "ARG1"
+    # In "the cake that he tried to eat" the cake is not tried, nor sung in "sang and ate the cake".
+    lower = np.isin(verb << 32 | head, (tree.head[verb] << 32 | head)[patient])
+    passed = clauses.takes_clause[verb] & (head == clauses.antecedent[verb])
+    passed &= (head != clauses.subject[verb]) & (lower | (clauses.moved[verb] < 0))
+    unshared = lower & clauses.intransitive[verb] & (head > verb + 2) & ~clauses.takes_clause[verb]
+    gives = tree.tokens.lemmas.passing(has_recipient)[verb] & (phrases.label == "ARG2")
+    label = np.where(gives & (head == clauses.objects[0][verb]), "recipient", phrases.label)
+    return replace(phrases, label=label).take(~(patient & (passed | unshared)))
+
+
 def _with_understood(tree: Tree, clauses: Clauses, phrases: Phrases, verbs: np.ndarray) -> Phrases:
     """Add the objects, subjects and tools whose roles the frames leave unfilled."""
-    direct = only(clauses.objects[1] > tree.tokens.places, clauses.objects[1])
+    direct = only((clauses.objects[1] > tree.tokens.places) | clauses.tough, clauses.objects[1])
     subject = only(~clauses.takes_clause & (clauses.subject != tree.head), clauses.subject)
     for heads, label in (
         (direct, "ARG1"),

@@ -31,10 +31,6 @@ class Phrases:
         every = Phrases(*map(np.concatenate, columns))
         return every.take(np.unique(every.verb << 32 | every.head, return_index=True)[1])
 
-    def beside(self, wanted: np.ndarray) -> np.ndarray:
-        """Which rows' verbs have a row among `wanted`."""
-        return np.isin(self.verb, self.verb[wanted])
-
 
 def phrases_of(
     tree: Tree,

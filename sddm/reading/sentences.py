@@ -150,7 +150,8 @@ class _Words:
         role, clauses = event_role(label, self.lemmas[verb]), self.events.clauses
         if role in ("agent", "patient", "location", "time"):
             return role
-        if role == "recipient" and preposition in (None, "to", "for"):
+        place = label == "ARGM-GOL" and self.tags[noun] == "NNP" and self.lemmas[noun] not in NAMES
+        if role == "recipient" and preposition in (None, "to", "for") and not place:
             return role
         acts = clauses.passive[verb] or clauses.objects[1][verb] >= 0
         if preposition == "to" and not (acts and self.determined[noun]):

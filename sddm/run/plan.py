@@ -209,7 +209,6 @@ class Plan:
                 model.particles,
                 model.events,
                 REVISIONS["count"],
-                repair=self.engine.name != "corpus",
                 examples=self.config.examples,
                 nearby=model.method == "best",
             )

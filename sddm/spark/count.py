@@ -45,13 +45,12 @@ class Counting:
     particles: bool
     events: bool
     revision: int
-    repair: bool = False  # a labeller made the frames. `shards` tells that too, so no name has it
     examples: int = 0  # sentences kept for each triple
     nearby: bool = False
 
     @property
     def settings(self) -> dict[str, object]:
-        unsaid = ["repair", *(key for key in ("examples", "nearby") if not getattr(self, key))]
+        unsaid = [key for key in ("examples", "nearby") if not getattr(self, key)]
         return {key: value for key, value in asdict(self).items() if key not in unsaid}
 
     @property
@@ -113,9 +112,7 @@ def _merge(tables: list[pa.Table], each: int) -> pa.Table:
 
 def _count_shard(place: int, shard: Shard, workdir: Workdir, way: Counting, draft: Place) -> Counts:
     """With examples, the sentences that may be drawn are stored, and only their ids go on."""
-    counts = count_shard(
-        shard, way.heads, way.links, way.particles, way.events, way.repair, way.nearby
-    )
+    counts = count_shard(shard, way.heads, way.links, way.particles, way.events, way.nearby)
     if not way.examples:
         return replace(counts, seen=examples.SCHEMA.empty_table())
     seen = counts.seen.add_column(3, "shard", [np.full(len(counts.seen), place)])

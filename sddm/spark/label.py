@@ -49,7 +49,6 @@ class Engine:
         parts = {
             "builtin": builtin,
             "builtin, with a corpus's tags": builtin and shard.tagged,
-            "builtin, packaged, with no tags": builtin and not (self.weights or shard.tagged),
             "senna": self.name == "senna",
             "completion": not shard.complete,
         }

@@ -10,10 +10,9 @@ REVISIONS = {
     # Labelling costs most, so each part has its own. Weights are named by their contents.
     "builtin": 1,
     "builtin, with a corpus's tags": 2,
-    "builtin, packaged, with no tags": 2,  # the second look
     "senna": 1,
     "completion": 1,  # the tags, lemmas and trees that a corpus lacks
-    "count": 2,
+    "count": 3,
     "weigh": 2,
     "evaluate": 2,
 }

@@ -78,12 +78,11 @@ def counted(*sentences, links="roles", **options):
     return ", ".join(sorted(triples))
 
 
-@pytest.mark.parametrize("repair", [False, True])
 @pytest.mark.parametrize("style", range(3), ids=["UD", "Stanford", "PukWaC"])
 @pytest.mark.parametrize("case", CASES)
-def test_every_style_of_tree_gives_the_same_triples(case, style, repair):
+def test_every_style_of_tree_gives_the_same_triples(case, style):
     text, frames, expected, *trees = CASES[case]
-    assert counted(sentence(text, *trees[style], frames), repair=repair) == expected
+    assert counted(sentence(text, *trees[style], frames)) == expected
 
 
 @pytest.mark.parametrize("style", range(3))
@@ -93,11 +92,23 @@ def test_each_conjunct_has_its_phrases_preposition(style):
     assert found == expected.replace("ARG2", "ARG2:with")
 
 
-def test_the_roles_that_came_with_a_corpus_stand():
+def test_a_frames_roles_stand():
     frames = [(1, {"ARG1": (0, 1), "ARG0": (2, 3)})]
     one = sentence("meals/NNS please/VBP chefs/NNS", "2 0 2", "nsubj root obj", frames)
-    assert counted(one, repair=False) == "chef ARG0 please, meal ARG1 please"
-    assert counted(one, repair=True) == "chef ARG1 please, meal ARG0 please"
+    assert counted(one) == "chef ARG0 please, meal ARG1 please"
+
+
+@pytest.mark.parametrize("governor", [1, 2], ids=["on the verb", "on the object"])
+@pytest.mark.parametrize(
+    ("preposition", "noun", "label"),
+    [("with", "poem", "ARG3"), ("in", "theory", "ARGM-LOC"), ("in", "morning", "ARGM-TMP")],
+)
+def test_a_phrase_after_the_object_has_a_role_though_the_frame_lacks_it(
+    governor, preposition, noun, label
+):
+    text, frames = f"Cut/VB bread/NN {preposition}/IN the/DT {noun}/NN", [(0, {"ARG1": (1, 2)})]
+    one = sentence(text, f"0 1 5 5 {governor}", "root obj case det obl", frames)
+    assert counted(one) == f"bread ARG1 cut, {noun} {label} cut"
 
 
 def test_a_last_particle_is_kept_though_the_next_sentence_opens_with_of():

@@ -12,16 +12,13 @@ from sddm.core.tables import DEPENDENCIES, FRAMES, SENTENCES, Shard, list_items,
 from sddm.label.builtin.hints import hints
 from sddm.label.builtin.lemmas import lemma
 from sddm.label.builtin.network import CACHED_FORMS, Analysis, Network
-from sddm.label.builtin.parse import Parse
-from sddm.label.builtin.second_look import second_look
 from sddm.label.builtin.weights import WEIGHTS, Weights
 
 
 class Annotator:
     def __init__(self, weights: Path | None = None) -> None:
         stored = Weights.read(weights or WEIGHTS)
-        self._network, self._weights = Network(stored), stored
-        self._is_packaged = weights in (None, WEIGHTS)
+        self._network = Network(stored)
         self._tags, self._labels, self._roles = map(
             pa.array, (stored.tags, stored.labels, stored.roles)
         )
@@ -30,9 +27,6 @@ class Annotator:
 
     def label(self, shard: Shard) -> Shard:
         """The shard with the network's frames, and with no tag, lemma or tree missing."""
-        return self._label(shard, looks_again=self._is_packaged)
-
-    def _label(self, shard: Shard, looks_again: bool) -> Shard:
         sentences = shard.sentences
         lengths = list_lengths(sentences["forms"])
         offsets = np.concatenate([[0], np.cumsum(lengths)])
@@ -40,8 +34,6 @@ class Annotator:
         own_tags = _own(sentences["tags"], lengths)
         told = hints(forms, own_tags, _own(sentences["auxiliaries"], lengths))
         found = self._network.analyse(forms, lengths, told)
-        if looks_again:
-            found = second_look(self._network, Parse(forms, lengths, found, self._weights), told)
 
         def lists(values: pa.Array | np.ndarray) -> pa.ListArray:
             return pa.ListArray.from_arrays(offsets, values)
@@ -77,7 +69,7 @@ class Annotator:
             gaps[owners[pc.indices_nonzero(_own(sentences[layer], lengths).is_null())]] = True
         if not gaps.any():
             return shard
-        filled = self._label(Shard(sentences.filter(gaps), trees), looks_again=False)
+        filled = self.label(Shard(sentences.filter(gaps), trees))
         joined = pa.concat_tables([sentences.filter(~gaps), filled.sentences])
         positions = np.concatenate([np.flatnonzero(~gaps), np.flatnonzero(gaps)])
         ordered = joined.take(positions.argsort())

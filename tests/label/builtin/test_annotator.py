@@ -231,7 +231,7 @@ def test_unusable_weights_are_named(tmp_path):
 def test_the_packaged_weights_are_small_and_accurate(annotator, shared):
     assert WEIGHTS.stat().st_size <= 20_000_000
     figures = measure(annotator, read_treebank(shared / "data/propbank/ewt-dev.conllu.gz"))
-    assert figures["span F1"] >= 77.5
+    assert figures["span F1"] >= 78.6
     assert figures["tags"] >= 95
     assert figures["unlabelled heads"] >= 88
 
