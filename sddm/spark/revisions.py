@@ -12,7 +12,7 @@ REVISIONS = {
     "builtin, with a corpus's tags": 2,
     "senna": 1,
     "completion": 1,  # the tags, lemmas and trees that a corpus lacks
-    "count": 3,
+    "count": 2,
     "weigh": 2,
     "evaluate": 2,
 }

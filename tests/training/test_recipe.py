@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from scripts.train.labeller.accuracy import measure
-from scripts.train.labeller.examples import read_treebank
+from scripts.train.labeller.examples import Inventory, read_treebank
 from sddm.core.errors import SddmError
 from sddm.label.builtin import WEIGHTS, Annotator
 
@@ -66,7 +66,8 @@ def test_a_student_starts_as_the_labeller_that_it_goes_on_from(tmp_path, shared)
     from scripts.train.labeller.export import export
     from scripts.train.labeller.start import read_start, student_from
 
-    start, inventory = read_start(WEIGHTS)
+    start = read_start(WEIGHTS)
+    inventory = Inventory(start.tags, start.labels, start.roles)
     rows = torch.arange(len(start.words))
     student = student_from(start, inventory, torch.ones(len(rows), 2), rows, 1 + 0 * rows[:, None])
     replace(start, graphs=export(student)).write(again := tmp_path / "again.zip")

@@ -52,10 +52,11 @@ class Training:
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         self.recipe, self.sources = recipe, Sources(recipe)
         self.steps = Checkpoints(folder, json.dumps(asdict(recipe), default=str))
-        self.start, self.inventory = (
-            read_start(recipe.start)
-            if recipe.start
-            else (None, Inventory.of(self.sources.treebank))
+        self.start = read_start(recipe.start) if recipe.start else None
+        self.inventory = (
+            Inventory(self.start.tags, self.start.labels, self.start.roles)
+            if self.start
+            else Inventory.of(self.sources.treebank)
         )
         self.held_out = HeldOut(json.loads(self.steps.kept("held-out", self.held_out_sentences)))
         self.words, self.spellings, self.lemma_rules = json.loads(

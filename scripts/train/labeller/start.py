@@ -18,11 +18,11 @@ from sddm.label.builtin.features import UNKNOWN_WORD
 from sddm.label.builtin.weights import FORMAT_VERSION, Weights
 
 
-def read_start(path: Path) -> tuple[Weights, Inventory]:
+def read_start(path: Path) -> Weights:
     start = Weights.read(path)
     if start.format_version != FORMAT_VERSION:
         raise SddmError(f"{path} is of another network; start from weights of 0.2.0 or later")
-    return start, Inventory(start.tags, start.labels, start.roles)
+    return start
 
 
 def _constants(graph: onnx.GraphProto, kind: str) -> Iterator[list[Tensor]]:
