@@ -36,7 +36,7 @@ JOBS = {
         "run": ("run", "build models from a corpus"),
         "clean, fetch": ("run", "remove unused outputs; copy from a cluster"),
         "label": ("text", "write a text's tags, trees and roles"),
-        "import, export": ("text", "a tensor as text, such as TypeDM"),
+        "import, export": ("exchange", "a tensor as text, such as TypeDM"),
         "plausibility": ("plausibility", "train and ask a probabilistic model"),
         "bagpack": ("ratings", "learn ratings from a corpus's contexts"),
     },

@@ -38,11 +38,12 @@ def comments(shard: Shard, seen: Counter[int]) -> list[str]:
     found = []
     files, lines = (shard.sentences[name].to_pylist() for name in ("file", "line"))
     texts = pc.binary_join(shard.sentences["forms"], " ").to_pylist()
+    names = {file: unspaced(file) for file in set(files)}
     for file, line, text in zip(files, lines, texts, strict=True):
         if line not in seen:
             seen.clear()
         seen[line] += 1
-        name = f"{unspaced(file)}:{line}:{seen[line]}"
+        name = f"{names[file]}:{line}:{seen[line]}"
         found.append(f"# sent_id = {name}\n# text = {' '.join(text.splitlines())}\n")
     return found
 
