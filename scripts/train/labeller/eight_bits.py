@@ -1,4 +1,4 @@
-"""The teacher with 8-bit products, which label twice as fast on a processor without bfloat16.
+"""The teacher with 8-bit products, which label a third faster on a processor without bfloat16.
 
 A few of an encoder's channels are far larger than the rest, and would take up all the bits. Part of
 their size is moved into the weights (SmoothQuant, Xiao et al. 2023).
@@ -42,6 +42,6 @@ def in_eight_bits(teacher: Teacher, sample: list[list[str]]) -> Teacher:
     for hook, (name, layer) in zip(hooks, layers.items(), strict=True):
         hook.remove()
         encoder.set_submodule(name, _Evened(layer, sizes[layer]))
-    with warnings.catch_warnings(action="ignore"):  # its successor, torchao, needs a compiler
+    with warnings.catch_warnings(action="ignore"):  # PyTorch has deprecated this for torchao
         quantize_dynamic(encoder, {nn.Linear: per_channel_dynamic_qconfig}, inplace=True)
     return quick

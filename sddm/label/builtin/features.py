@@ -25,17 +25,13 @@ def plain(form: str) -> str:
 
 
 def word_key(form: str) -> str:
-    return _key(plain(form))
-
-
-def _key(text: str) -> str:
-    key = text.lower()
+    key = plain(form).lower()
     return key if key.isalpha() else _DIGIT.sub("0", key)
 
 
 def features(form: str, words: dict[str, int]) -> tuple[int, ...]:
     """A row of the word table, then four rows of the affix table; the last is the shape's."""
-    key = _key(text := plain(form))
+    key, text = word_key(form), plain(form)
     kinds = text.translate(_ASCII_KINDS) if text.isascii() else "".join(map(_kind, text))
     return (
         words.get(key, UNKNOWN_WORD),
