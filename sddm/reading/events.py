@@ -38,7 +38,7 @@ def read_events(tokens: Tokens, frames: pa.Table) -> Events:
     labels = np.array([*map(_plain_label, roles.names.to_pylist())], LABEL)[roles.codes[kept]]
     phrases = phrases_of(tree, clauses, spans.predicates[span], heads, labels[span]).joined()
     phrases = _with_understood(tree, clauses, with_obliques(tree, clauses, phrases), verbs)
-    phrases = _with_own_objects(tree, clauses, phrases)
+    phrases = _with_recipients(tree, clauses, _with_own_objects(tree, clauses, phrases))
 
     phrase, heads = nouns_of(tree, phrases.verb, phrases.head)
     _, first = np.unique(phrases.verb[phrase] << 32 | heads, return_index=True)
@@ -54,16 +54,21 @@ def _plain_label(label: str) -> str:
 
 
 def _with_own_objects(tree: Tree, clauses: Clauses, phrases: Phrases) -> Phrases:
-    """Less those of another verb. An indirect object has its verb's label for a recipient."""
+    """Less those of another verb."""
     verb, head, patient = phrases.verb, phrases.head, phrases.label == "ARG1"
     # In "the cake that he tried to eat" the cake is not tried, nor sung in "sang and ate the cake".
     lower = np.isin(verb << 32 | head, (tree.head[verb] << 32 | head)[patient])
     passed = clauses.takes_clause[verb] & (head == clauses.antecedent[verb])
     passed &= (head != clauses.subject[verb]) & (lower | (clauses.moved[verb] < 0))
     unshared = lower & clauses.intransitive[verb] & (head > verb + 2) & ~clauses.takes_clause[verb]
-    gives = tree.tokens.lemmas.passing(has_recipient)[verb] & (phrases.label == "ARG2")
-    label = np.where(gives & (head == clauses.objects[0][verb]), "recipient", phrases.label)
-    return replace(phrases, label=label).take(~(patient & (passed | unshared)))
+    return phrases.take(~(patient & (passed | unshared)))
+
+
+def _with_recipients(tree: Tree, clauses: Clauses, phrases: Phrases) -> Phrases:
+    """An indirect object has its verb's label for a recipient."""
+    gives = tree.tokens.lemmas.passing(has_recipient)[phrases.verb] & (phrases.label == "ARG2")
+    indirect = phrases.head == clauses.objects[0][phrases.verb]
+    return replace(phrases, label=np.where(gives & indirect, "recipient", phrases.label))
 
 
 def _with_understood(tree: Tree, clauses: Clauses, phrases: Phrases, verbs: np.ndarray) -> Phrases:
