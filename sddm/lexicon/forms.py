@@ -170,9 +170,11 @@ def _other_lemmas(word: str, word_class: str) -> list[str]:
 def _against(form: str, rivals: list[str], seen: Mapping[str, int]) -> Form:
     """A verb as written wins over those that it may be a form of. A stray plural does not."""
     word, word_class = Word.of(form)
+    # A corpus has `windows-n` and `wells-n` only as names, however often that is.
+    times = STRAY if word in listed_lemmas(word).get("NOUN", (word,)) else 1 / STRAY
     for rival in rivals:
         lemma = Word.of(rival).lemma
-        if word_class == NOUN and seen.get(rival, 0) >= STRAY * seen[form]:
+        if word_class == NOUN and seen.get(rival, 0) >= times * seen[form]:
             text = f'"{word}" was read as the plural of "{lemma}", and not as {form}'
             return Form(rival, (Note(text, Kind.GUESS, word),))
         # Nobody takes feed for the past of fee.
