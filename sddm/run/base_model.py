@@ -25,6 +25,7 @@ from sddm.store.parquet import to_parquet
 TRUST = update.Trust(
     usual_weight=0.3,
     field_weight=2.3,
+    instrument_share=0.5,
     prior=0.5,
     steepness=0.45,
     sharpness=7.0,

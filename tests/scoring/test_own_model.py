@@ -3,6 +3,7 @@
 import json
 import math
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -254,6 +255,20 @@ def test_the_weight_goes_by_the_excess(based, english):
         return fit.value - english.fit("taste", "patient", "wine").value
 
     assert move(1) < 3 * move(0) < 0
+
+
+@pytest.mark.parametrize(
+    ("role", "noun", "share"), [("instrument", "spatula", 0.5), ("patient", "sauce", 1)]
+)
+def test_a_corpus_moves_an_instrument_half_as_far(based, english, role, noun, share):
+    def move(**changes):
+        model = load(based)
+        update = model.scorer.update
+        update.trust = replace(update.trust, floor=-999, ceiling=999, **changes)
+        (fit,) = model.fits([Event("stir", role, noun)])
+        return fit.value - english.fit("stir", role, noun).value
+
+    assert move() and move() == approx(share * move(instrument_share=1), rel=0.001)
 
 
 def test_the_corpuss_words_join_the_bases(joined, english):

@@ -15,7 +15,8 @@ The base says how often to expect a noun in a role, E, and the corpus how often 
            exp(sharpness · (cosine − 1))
 
 The base has read general text already, so the weight goes from `usual_weight` to `field_weight`
-with the square of the verb's excess.
+with the square of the verb's excess. An instrument has `instrument_share` of that weight, since
+*with* also brings in a field's materials.
 
 A noun's uses are in that role of any verb, with a part of its frequency for the rest. With little
 text on the role, O and E are near 0, and the base's fit stands. With little on the noun, it moves
@@ -45,6 +46,7 @@ _COMMONEST = 2_000  # of the corpus's nouns. A role's fillings are shared out am
 class Trust:
     usual_weight: float
     field_weight: float
+    instrument_share: float
     prior: float
     steepness: float
     sharpness: float
@@ -122,6 +124,7 @@ class Update:
         ratio = (observed + trust.prior) / (rates * expected + trust.prior / like)
         excess = np.square([[self.excess[slot.verb]] for slot in asked])
         shift = np.interp(excess, (0, 1), (trust.usual_weight, trust.field_weight)) * np.log(ratio)
+        shift[[slot.role == "instrument" for slot in asked]] *= trust.instrument_share
         room = np.where(shift > 0, trust.ceiling - fits[cells], fits[cells] - trust.floor).clip(1)
         fits[cells] += room * np.tanh(shift / room)
         return fits
