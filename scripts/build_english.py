@@ -1,11 +1,10 @@
 """Rebuild the packaged model, `english`. docs/rebuilding.md says what it needs.
 
-    python scripts/build_english.py WORKDIR CORPUS_FILE... [--sentences FILE]
-    python scripts/build_english.py WORKDIR --counts MODEL
+    python scripts/build_english.py WORKDIR CORPUS_FILE... [--prose FILE]... [--sentences FILE]
 
-The first runs the pipeline on CoNLL-U files. The second starts from a model that it has built, and
-so finds no compounds. The slow steps are kept in WORKDIR, so a build that is stopped goes on where
-it was.
+It builds a default model of the CoNLL-U files and the plain text, unless `--counts` names one. The
+vocabulary's compounds come from the CoNLL-U files, or with none from that model. The slow steps are
+kept in WORKDIR, so a build that is stopped goes on where it was.
 """
 
 import argparse
@@ -20,6 +19,7 @@ from typing import Any
 from scripts.train.english import calibration, counts, examples, fits, frames, rated, vocabulary
 from scripts.train.english.answers import Answers
 from scripts.train.english.association import Association
+from scripts.train.english.company import company
 from scripts.train.english.context import add_gates, opened
 from scripts.train.english.evidence import Evidence
 from scripts.train.english.parts import (
@@ -36,32 +36,32 @@ from scripts.train.english.vectors import WordVectors
 from scripts.train.tensor_folder import write_tensor
 from sddm.core.errors import SddmError
 from sddm.data import DATA
+from sddm.models.factors.combined import Combined
 from sddm.models.language import scorer as large
 from sddm.models.load import load
 from sddm.models.tensor.counts import CorpusCounts
 from sddm.models.tensor_model import TensorModel, with_tensor
 
 VERSION = "3"  # of the model, for people to cite
-# With events, the same run gives the model on which docs/results.md reports ecu and sdm.
-MODEL = {"heads": "malt+span", "links": "roles+prepositions+depdm", "vocabulary": "balanced"}
 MAX_BYTES = 46_000_000
-GROUP_ROWS = 2_000_000  # each row group spells out its words again, so one is the smallest
+GROUP_ROWS = 3_000_000  # each row group spells out its words again, so one is the smallest
 
 Sets = tuple[rated.Rated, rated.Rated, rated.Rated | None]  # nouns alone, events and sentences
 
 log = logging.getLogger("sddm.build")
 
 
-def count(workdir: Path, files: list[Path]) -> Path:
-    paths = json.dumps([str(file.resolve()) for file in files], ensure_ascii=False)
-    lines = ['workdir = "."', "[[corpus]]", 'name = "text"', 'format = "conll"', f"paths = {paths}"]
-    lines += ["[[model]]", 'name = "balanced"', "particles = true", "events = true"]
-    lines += [f'{key} = "{value}"' for key, value in MODEL.items()]
+def count(workdir: Path, trees: list[Path], prose: list[Path]) -> Path:
+    lines = ['workdir = "."', "examples = 0", "[[model]]", 'name = "best"']
+    for name, kind, files in (("text", "conll", trees), ("prose", "text", prose)):
+        if files:
+            paths = json.dumps([str(file.resolve()) for file in files], ensure_ascii=False)
+            lines += ["[[corpus]]", f'name = "{name}"', f'format = "{kind}"', f"paths = {paths}"]
     config = workdir / "english.toml"
     config.write_text("\n".join(lines) + "\n", encoding="utf-8")
     if status := subprocess.run([sys.executable, "-m", "sddm", "run", config]).returncode:
         sys.exit(status)
-    return workdir / "models" / "balanced"
+    return workdir / "models" / "best"
 
 
 def phrases(workdir: Path, files: list[Path]) -> Counter[str]:
@@ -96,14 +96,16 @@ class Build:
         )
         answers = Answers(teacher, nouns, verbs, asked)
         log.info("gathering the evidence")
-        self.evidence = Evidence(
-            CorpusCounts(source.tensor), nouns, verbs, answers, examples.typical_fillers()
-        )
-        self.association = Association(nouns, answers, examples.companions())
+        counted = source.tensor.shared(Combined)
+        kept = company(counted, nouns, verbs)
+        typical = examples.typical_fillers()
+        self.evidence = Evidence(counted.corpus, kept, nouns, verbs, answers, typical)
+        self.association = Association(nouns, kept[0], answers, examples.companions())
         self.made_from: dict[str, Any] = {
-            **MODEL,
+            **{key: source.manifest.made_from[key] for key in ("heads", "links", "labeller")},
+            "method": "best",
+            "least count": counts.LEAST_KEPT,
             "version": VERSION,
-            "labeller": source.manifest.made_from.get("labeller", {}),
             "language models": [teacher.name, encoder.name],
             "word vectors": vectors.name,
             "examples": "model-written",
@@ -172,6 +174,7 @@ def parser() -> argparse.ArgumentParser:
     found = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     found.add_argument("workdir", type=Path)
     found.add_argument("corpus", type=Path, nargs="*")
+    found.add_argument("--prose", type=Path, action="append", default=[], metavar="FILE")
     found.add_argument("--counts", type=Path, metavar="MODEL")
     found.add_argument("--vectors", default="en_core_web_lg", help="a spaCy package or its folder")
     found.add_argument("--wordnet", type=Path, default="/usr/share/wordnet", help="its database")
@@ -182,8 +185,10 @@ def parser() -> argparse.ArgumentParser:
 
 def main() -> None:
     arguments = parser().parse_args()
-    if bool(arguments.corpus) == bool(arguments.counts):
-        parser().error("give either corpus files or --counts")
+    if not (arguments.corpus or arguments.counts):
+        parser().error("give corpus files or --counts")
+    if arguments.prose and arguments.counts:
+        parser().error("--prose is not read with --counts: give one of them")
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%X")
     logging.getLogger("sddm").setLevel(logging.INFO)
     sets = (
@@ -192,7 +197,7 @@ def main() -> None:
         arguments.sentences and rated.sentences(arguments.sentences),
     )
     arguments.workdir.mkdir(parents=True, exist_ok=True)
-    counted = arguments.counts or count(arguments.workdir, arguments.corpus)
+    counted = arguments.counts or count(arguments.workdir, arguments.corpus, arguments.prose)
     source = with_tensor(load(counted), "building english")
     Build(arguments, source).write(source, arguments, sets)
     size = sum(file.stat().st_size for file in arguments.output.rglob("*") if file.is_file())

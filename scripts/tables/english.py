@@ -1,6 +1,6 @@
 """Print the tables of docs/results.md on english, english-large and context, as Markdown.
 
-    python scripts/tables/english.py english english-large WORKDIR/models/balanced:sdm
+    python scripts/tables/english.py english english-large WORKDIR/models/best:sdm
 
 Each argument is a model, with a scorer after a colon if it is not the model's own.
 """

@@ -128,7 +128,8 @@ def explain(
     if why.count is None:
         click.echo("An imported model has no counts, so how often it was seen is not known.")
     else:
-        click.echo(f"Seen {why.count:,} time{'s' * (why.count != 1)} in the corpus.")
+        least = f" The model keeps no count under {why.least_count}." * (why.least_count > 1)
+        click.echo(f"Seen {why.count:,} time{'s' * (why.count != 1)} in the corpus.{least}")
     print_examples(why, how["examples"])
     if why.terms:
         click.echo("\nThe fit is the sum of:")

@@ -68,6 +68,7 @@ class Explanation:
     terms: list[Term] = field(default_factory=list)  # these sum to the fit, where there are any
     rests_on: str | None = None  # said where counted sentences give little of the fit
     examples: list[Example] = field(default_factory=list)
+    least_count: int = 1  # a triple that was seen less often is in no count
 
     def __repr__(self) -> str:
         return f"<Explanation of {self._summary}>"
@@ -99,6 +100,7 @@ def explain(model: TensorModel, event: Event, n: int = 10, examples: int = 0) ->
         [Term(name, terms[name], source) for name, source in _SOURCES.items() if name in terms],
         _rests_on(terms),
         find_examples(tensor, slot, fit.noun, examples) if examples else [],
+        tensor.manifest.made_from.get("least count", 1),
     )
 
 

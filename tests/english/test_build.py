@@ -1,5 +1,7 @@
 """The steps that build `english`, on inputs small enough to check."""
 
+import subprocess
+import tomllib
 from dataclasses import astuple
 
 import numpy as np
@@ -9,6 +11,7 @@ from pytest import approx
 from scipy.special import log_softmax
 from sklearn.kernel_ridge import KernelRidge
 
+from scripts import build_english
 from scripts.train.english import (
     calibration,
     counts,
@@ -20,14 +23,16 @@ from scripts.train.english import (
     weights,
 )
 from scripts.train.english.association import Association
+from scripts.train.english.company import company
 from scripts.train.english.development import Rated, accuracy, held_out_pairs
 from scripts.train.english.evidence import Evidence
 from scripts.train.english.parts import context_files, factor_files, word_files
 from scripts.train.english.rated import Rated as Development
 from scripts.train.english.rated import reported_pairs
-from scripts.train.english.spaces import impute
+from scripts.train.english.spaces import Space, impute
 from sddm.core.events import Event
 from sddm.lexicon.roles import ROLES
+from sddm.models.factors.combined import Combined
 from sddm.models.factors.context import ContextEffect
 from sddm.models.factors.tables import Factors
 from sddm.models.load import load
@@ -35,6 +40,7 @@ from sddm.models.slots import Question, Slot
 from sddm.models.tensor.counts import CorpusCounts
 from sddm.models.tensor.scorers.dense import unit
 from tests.english import tiny
+from tests.scoring import small_corpus
 from tests.scoring.random_events import NOUNS, VERBS, random_counts, store
 
 
@@ -86,6 +92,16 @@ def test_an_answer_is_a_log_probability_less_the_prior():
     np.testing.assert_allclose(answers.states[frame] @ embeddings.T, own - prior, atol=1e-4)
 
 
+def test_the_build_asks_for_a_default_model_of_its_trees_and_its_prose(tmp_path, monkeypatch):
+    monkeypatch.setattr(subprocess, "run", lambda _: subprocess.CompletedProcess([], 0))
+    trees, prose = tmp_path / 'a "b".conllu', tmp_path / "wiki_00"
+    assert build_english.count(tmp_path, [trees], [prose]) == tmp_path / "models/best"
+    config = tomllib.loads((tmp_path / "english.toml").read_text("utf-8"))
+    assert config["model"] == [{"name": "best"}]
+    found = {corpus["format"]: corpus["paths"] for corpus in config["corpus"]}
+    assert found == {"conll": [str(trees)], "text": [str(prose)]}
+
+
 def test_a_particle_follows_a_pronoun():
     filled = frames.filled(["They {VBD} it with a", "It was {VBN} by"], ["lay_off-v"])
     assert filled == ["They laid it off with a", "It was laid off by"]
@@ -108,11 +124,24 @@ def test_a_table_of_low_rank_survives_compression(draw):
     np.testing.assert_allclose(stored.table(*names), expected, atol=0.15)
 
 
-def test_the_built_model_gives_the_weighted_evidence_and_the_pull(source, draw, tmp_path):
+def test_a_coarser_step_gives_smaller_bytes_and_each_is_within_half_of_it(draw):
+    part = tables.Reduced(np.zeros(9), np.zeros(9), *draw.normal(size=(2, 9, 4)))
+    rows, columns, scale = tables.in_bytes({"all": part}, "abcdefghi", "abcdefghi", 0.5)
+    assert scale == 0.25 and np.abs(rows.vectors).max() < 10
+    assert 0.5 * columns.vectors == approx(part.right, abs=0.25)
+
+
+def test_the_built_model_gives_the_weighted_evidence_and_the_pull(
+    source, draw, tmp_path, monkeypatch
+):
+    for step in ("STEP", "PAIR_STEP"):
+        monkeypatch.setattr(fits, step, 0)
     nouns, verbs, answers = tiny.knowledge(unasked=[NOUNS[0], VERBS[0]])
     typical = {(verb, role): NOUNS[n : n + 3] for n, verb in enumerate(VERBS) for role in ROLES}
-    evidence = Evidence(CorpusCounts(source.tensor), nouns, verbs, answers, typical)
-    association = Association(nouns, answers, {NOUNS[n]: NOUNS[n + 5 : n + 8] for n in range(4)})
+    kept = tiny.company(nouns), tiny.company(verbs)
+    evidence = Evidence(CorpusCounts(source.tensor), kept, nouns, verbs, answers, typical)
+    companions = {NOUNS[n]: NOUNS[n + 5 : n + 8] for n in range(4)}
+    association = Association(nouns, kept[0], answers, companions)
     items = [Event(verb, role, noun) for verb in VERBS for role in ROLES for noun in NOUNS]
     sets = draw.choice(["model-rated", "sp10k"], len(items))
     rated, *cells = fits.placed(evidence, Development(items, np.zeros(len(items)), sets))
@@ -154,6 +183,36 @@ def test_the_built_model_gives_the_weighted_evidence_and_the_pull(source, draw, 
     assert np.abs(expected - alone).max() > 0.5
 
 
+def test_the_corpuss_evidence_has_every_count_and_the_stored_one_no_count_of_1(tmp_path):
+    counted = {("cut-v", "ARG1", NOUNS[0]): 9, ("cut-v", "ARG1", NOUNS[1]): 1}
+    counted |= {("cut-v", "ARG0", NOUNS[2]): 20, ("eat-v", "ARG0", NOUNS[1]): 2}
+    corpus = CorpusCounts(load(store(tmp_path / "source", counted)).tensor)
+    nouns, verbs, answers = tiny.knowledge()
+    kept, typical = (tiny.company(nouns), tiny.company(verbs)), {("cut-v", "agent"): NOUNS[:2]}
+    evidence = Evidence(corpus, kept, nouns, verbs, answers, typical)
+    rows = np.full(3, evidence.slots.index(("cut-v", "patient")))
+    found, of_nouns = fits.slot_features(evidence, rows, np.arange(3)), kept[0].by_roles[:3]
+    assert found["seen"] == approx(np.log1p([9, 0, 0]))
+    expected = np.array([9, 3, 20]) * 10 / 32
+    assert found["aptness"] == approx(np.log([10, 2, 1] / (expected + 1)).clip(max=0))
+    centroid = unit(np.log1p([[9, 1, 0]]) @ of_nouns)[0]
+    assert found["centroid"] == approx(of_nouns @ centroid, abs=1e-5)
+
+
+def test_a_word_that_the_corpus_lacks_gets_the_company_of_those_like_it(tmp_path):
+    model = load(small_corpus.build(tmp_path / "model")).tensor.shared(Combined)
+    counted = model.corpus.nouns
+    nouns, verbs = (
+        Space(words, {}, tiny.Pretrained(), tiny.Pretrained())
+        for words in ([*counted, "twin-n"], model.corpus.verbs)
+    )
+    twin = model.noun_vectors.reshape(len(counted), 2, -1).any(axis=2).all(axis=1).argmax()
+    nouns.vectors[-1] = nouns.vectors[twin]
+    found = company(model, nouns, verbs)[0].by_both
+    assert found[twin] == approx(unit(1.0 * model.noun_vectors)[twin], abs=0.01)
+    assert found[-1] @ found[twin] > 0.9
+
+
 def test_a_pull_is_recovered_from_what_it_gave(draw):
     fit, (useful, idle, gains) = draw.uniform(0, 10, 3000), draw.normal(size=(3, 3000))
     true = ContextEffect(
@@ -188,8 +247,9 @@ def test_the_model_written_files_are_well_formed():
 
 def test_pruning_keeps_the_counts_of_nouns_in_roles(monkeypatch):
     monkeypatch.setattr(counts, "LEAST_PER_LINK", 1)
-    kept = [("cut-v", "ARG1", "bread-n", 3), ("sew-v", "ARG2:with", "needle-n", 1)]
+    kept = [("cut-v", "ARG1", "bread-n", 3), ("sew-v", "ARG2:with", "needle-n", 2)]
     dropped = [
+        ("cut-v", "ARG1", "idea-n", 1),
         ("cut-v", "R-ARG1", "it-n", 9),
         ("cut-v", "ARG1", "go-v", 9),
         ("cut-v", "in", "y-n", 9),
@@ -197,7 +257,7 @@ def test_pruning_keeps_the_counts_of_nouns_in_roles(monkeypatch):
     columns = list(zip(*kept, *dropped, strict=True))
     found, weights = counts.prune(pa.table(columns, ["governor", "link", "filler", "count"]))
     assert [tuple(row.values()) for row in found.to_pylist()] == kept
-    lmi = [3 * np.log(16 / 9), np.log(16)]
+    lmi = [3 * np.log(25 / 9), 2 * np.log(25 / 4)]
     assert sorted(weights["weight"].to_pylist()) == approx(sorted(lmi * 2), rel=0.004)
 
 

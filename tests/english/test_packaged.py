@@ -1,6 +1,7 @@
 """The packaged model, as a user meets it."""
 
 import json
+import math
 import subprocess
 import sys
 from pathlib import Path
@@ -50,7 +51,7 @@ def test_a_good_filler_has_a_high_percentile(english, verb, role, good, poor):
 
 def test_a_roles_many_links_are_shown_in_short(english):
     rows = [("cut", role, "knife") for role in ("patient", "instrument")]
-    assert english.score(rows)["role_used"].to_pylist() == ["ARG1", "ARG3+*:with"]
+    assert english.score(rows)["role_used"].to_pylist() == ["ARG1", "*:with+*:use"]
 
 
 def test_matched_fillers_are_poor_and_alike(english):
@@ -71,8 +72,20 @@ def test_the_other_scorers_work_on_it(english, scorer):
 def test_explain_shows_what_was_seen():
     result = CliRunner().invoke(main, ["explain", "english", "drink", "patient", "wine", "--json"])
     found = json.loads(result.stdout)
-    assert found["count"] > 50
+    assert found["count"] > 50 and found["least_count"] == 2
     assert "wine-n" in [filler["noun"] for filler in found["fillers"]]
+
+
+@pytest.mark.parametrize(
+    "item", ["cut instrument knife", "swim location sea", "drink patient wine"]
+)
+def test_the_count_that_is_shown_is_the_one_in_the_fit(english, item):
+    why, other = english.explain(*item.split()), english.explain("bark", "agent", "dog")
+    weights = [
+        {term.name: term.adds for term in one.terms}["seen"] / math.log1p(one.count)
+        for one in (why, other)
+    ]
+    assert weights[0] == pytest.approx(weights[1], rel=0.01)
 
 
 def test_it_is_small_and_agrees_with_the_development_ratings(english, shared):

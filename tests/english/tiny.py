@@ -5,7 +5,9 @@ import zlib
 import numpy as np
 
 from scripts.train.english.answers import Answers
+from scripts.train.english.company import Company
 from scripts.train.english.spaces import Space
+from sddm.models.tensor.scorers.dense import unit
 from tests.scoring.random_events import NOUNS, VERBS
 
 ALL_NOUNS = [*NOUNS, "person-n", "man-n", "woman-n"]
@@ -22,6 +24,10 @@ class Pretrained:
 
     def first_tokens(self, words):
         return numbers(words), np.array(["xxx" not in word for word in words])
+
+
+def company(space):
+    return Company(*(unit(numbers([half + word for word in space.words])) for half in "ab"))
 
 
 def knowledge(unasked=()):

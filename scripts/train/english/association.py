@@ -7,6 +7,7 @@ from scipy.sparse import diags_array
 
 from scripts.train.english import frames
 from scripts.train.english.answers import Answers
+from scripts.train.english.company import Company
 from scripts.train.english.evidence import BORROWED_EXAMPLES, ranked_lists, resemblances
 from scripts.train.english.spaces import Space, lenders
 from scripts.train.english.tables import Product, Table
@@ -19,11 +20,17 @@ class Association:
 
     handles, in, with, during: what the language model expects after the noun and that word
     examples: the resemblance of one to the nouns listed with the other, and with like nouns
-    by use, by name: their cosine
+    by use, by name, by topic: their cosine. The last is by the corpus's shared sentences
     anyone: how near the first is to a word for just anybody, of whom nothing is unusual
     """
 
-    def __init__(self, nouns: Space, answers: Answers, companions: Mapping[str, list[str]]) -> None:
+    def __init__(
+        self,
+        nouns: Space,
+        company: Company,
+        answers: Answers,
+        companions: Mapping[str, list[str]],
+    ) -> None:
         listed = ranked_lists([companions.get(noun, []) for noun in nouns.words], nouns)
         has = np.diff(listed.indptr) > 0
         space = answers.noun_space
@@ -41,4 +48,5 @@ class Association:
             **{f"{name}, reversed": [Product(p.right, p.left)] for name, p in forward.items()},
             "by use": [Product(nouns.by_use, nouns.by_use)],
             "by name": [Product(nouns.by_name, nouns.by_name)],
+            "by topic": [Product(company.by_topic, company.by_topic)],
         }

@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 
 from sddm.weigh import Marginals, both_directions, lmi
 
+LEAST_KEPT = 2  # two thirds of the triples are seen once, and to keep them gains nothing
 LEAST_PER_LINK = 200  # rarer links are mostly the labeller's slips
-TOP_FILLERS, TOP_CONTEXTS, LEAST_COUNT = 20, 3, 8
+TOP_FILLERS, TOP_CONTEXTS, LEAST_COUNT = 20, 3, 30
 
 
 def among(table: pa.Table, words: Collection[str], *columns: str) -> pa.Table:
@@ -24,6 +25,7 @@ def prune(counts: pa.Table) -> tuple[pa.Table, pa.Table]:
     """The counts of nouns in verbs' roles, and the weights of the strongest of them."""
     of_nouns = pc.and_(pc.ends_with(counts["governor"], "-v"), pc.ends_with(counts["filler"], "-n"))
     counts = counts.filter(pc.and_(of_nouns, pc.starts_with(counts["link"], "ARG")))
+    counts = counts.filter(pc.greater_equal(counts["count"], LEAST_KEPT))
     links = counts["link"].value_counts()
     usual = links.field("values").filter(pc.greater_equal(links.field("counts"), LEAST_PER_LINK))
     counts = counts.filter(pc.is_in(counts["link"], usual))

@@ -7,7 +7,9 @@ from scipy.sparse import block_diag, coo_array, csr_array, diags_array
 
 from scripts.train.english import frames
 from scripts.train.english.answers import Answers
-from scripts.train.english.spaces import Resemblance, Space, lenders
+from scripts.train.english.company import Company
+from scripts.train.english.counts import LEAST_KEPT
+from scripts.train.english.spaces import Resemblance, Space, as_shares, lenders
 from scripts.train.english.tables import Product, Table, factorise
 from sddm.lexicon.roles import ROLES, event_role
 from sddm.models.slots import Slot
@@ -19,6 +21,7 @@ LEAST_FILLINGS = 20  # for one of those to get factors
 COUNTED_NOUNS = 8_000  # rarer nouns add time, and little else, to a role's resemblance
 SHARPNESS = 7
 BORROWED_FILLINGS, BORROWED_EXAMPLES = 20, 0.6
+COUNTED = "corpus", "company", "centroid", "topic", "aptness"  # the tables from the corpus
 DIMENSIONS = 192  # of a table of resemblances
 _RIVALS = {"agent": "patient", "patient": "agent", "instrument": "patient", "location": "patient"}
 
@@ -27,7 +30,11 @@ class Evidence:
     """Its rows are `slots`: each named role of every verb in turn, and then some other roles.
 
     corpus: the noun's resemblance to those that the corpus had in the slot, and in like verbs'
-    examples: the same for the model-written lists
+    company: the same in the corpus's own vectors
+    centroid: its cosine with their mean, in the vectors by roles
+    topic: its cosine with the verb, in the vectors by shared sentences
+    aptness: how far it falls short of chance in this role of any verb
+    examples: its resemblance to the model-written lists
     by use, by name: the cosine of the verb with the noun
     in a list, in a sentence: what the language model expects after the verb, in each kind of frame
     role: what it expects in this role of any verb, against the other roles
@@ -38,6 +45,7 @@ class Evidence:
     def __init__(
         self,
         events: CorpusCounts,
+        company: tuple[Company, Company],
         nouns: Space,
         verbs: Space,
         answers: Answers,
@@ -46,8 +54,8 @@ class Evidence:
         self.nouns, self.verbs, self._answers = nouns, verbs, answers
         named = [(verb, role) for role in ROLES for verb in verbs.words]
         others = [(v, r) for r in OTHER_ROLES for v in verbs.words if event_role(r, v) == r]
-        seen = _seen(events, named + others, nouns)
-        kept = seen.sum(axis=1) >= LEAST_FILLINGS
+        counts, seen = _counts(events, named + others, nouns)
+        kept = counts.sum(axis=1) >= LEAST_FILLINGS
         kept[: len(named)] = True
         self.slots = [slot for slot, keep in zip(named + others, kept, strict=True) if keep]
         self.seen = seen[kept.nonzero()[0]]
@@ -58,7 +66,7 @@ class Evidence:
 
         examples = self._examples()
         self.tables: dict[str, Table] = {
-            "corpus": [self._corpus()],
+            **self._counted(counts[kept.nonzero()[0]], *company),
             "examples": [examples],
             "by use": [Product(verbs.by_use[self.verb_of], nouns.by_use)],
             "by name": [Product(verbs.by_name[self.verb_of], nouns.by_name)],
@@ -95,13 +103,27 @@ class Evidence:
             "rival verb": [to_verb(role, _RIVALS[role]) for role in ("agent", "patient")],
         }
 
-    def _corpus(self) -> Product:
+    def _counted(self, counts: csr_array, nouns: Company, verbs: Company) -> dict[str, Table]:
         common = np.zeros(len(self.nouns.words))
-        common[np.argsort(-self.seen.sum(axis=0), kind="stable")[:COUNTED_NOUNS]] = 1
-        fillers = (self.seen.log1p() @ diags_array(common)).tocsr()
+        common[np.argsort(-counts.sum(axis=0), kind="stable")[:COUNTED_NOUNS]] = 1
+        fillers = (counts.log1p() @ diags_array(common)).tocsr()
         totals = fillers.sum(axis=1)
         mix = diags_array(totals) + BORROWED_FILLINGS * self._lenders(totals >= LEAST_FILLINGS)
-        return resemblances(mix, fillers, self._answers.noun_space)
+        centroids = unit(mix @ (as_shares(fillers) @ nouns.by_roles)).astype(np.float32)
+        return {
+            "corpus": [resemblances(mix, fillers, self._answers.noun_space)],
+            "company": [resemblances(mix, fillers, nouns.by_both)],
+            "centroid": [Product(centroids, nouns.by_roles)],
+            "topic": [Product(verbs.by_topic[self.verb_of], nouns.by_topic)],
+            "aptness": [self._aptness(counts)],
+        }
+
+    def _aptness(self, counts: csr_array) -> Product:
+        """ln((O + 1) / (E + 1)), where that is below 0. E goes by the noun's uses in any role."""
+        of_role = np.repeat(np.eye(len(ROLES), dtype=np.float32), len(self.verbs.words), axis=0)
+        uses = counts[: len(of_role)].T @ of_role
+        expected = np.outer(uses.sum(axis=1), uses.sum(axis=0) / uses.sum())
+        return Product(of_role, np.log((uses + 1) / (expected + 1)).clip(max=0).astype(np.float32))
 
     def _examples(self) -> Product:
         has = np.diff(self.listed.indptr) > 0
@@ -132,17 +154,22 @@ def importance(words: int) -> np.ndarray:
     return (np.arange(words) + words / 10) ** -0.35
 
 
-def _seen(events: CorpusCounts, slots: Sequence[tuple[str, str]], nouns: Space) -> csr_array:
+def _counts(
+    events: CorpusCounts, slots: Sequence[tuple[str, str]], nouns: Space
+) -> list[csr_array]:
+    """All of them, and those that are shipped."""
     found = events.fillings([counted_slot(events, *slot) for slot in slots])
     columns = np.array([nouns.number.get(noun, -1) for noun in events.nouns])[found.nouns]
-    kept = columns >= 0
-    cells = found.counts[kept], (found.slots[kept], columns[kept])
-    return coo_array(cells, (len(slots), len(nouns.words))).tocsr()
+    shape = len(slots), len(nouns.words)
+    return [
+        coo_array((found.counts[kept], (found.slots[kept], columns[kept])), shape).tocsr()
+        for kept in ((columns >= 0) & (found.counts >= least) for least in (1, LEAST_KEPT))
+    ]
 
 
 def counted_slot(events: CorpusCounts, verb: str, role: str) -> Slot:
     """Whatever its label, a *to* phrase is evidence of a recipient."""
-    slot = events.widened(events.tensor.links.slot(verb, role))
+    slot = events.tensor.links.slot(verb, role)
     if role != "recipient":
         return slot
     return slot._replace(links=tuple(sorted({*slot.links, "ARG2:to", "ARG4:to", "ARGM-GOL:to"})))

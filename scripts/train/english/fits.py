@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 from wordfreq import zipf_frequency
 
 from scripts.train.english.association import Association
-from scripts.train.english.evidence import Evidence, importance
+from scripts.train.english.evidence import COUNTED, Evidence, importance
 from scripts.train.english.rated import Rated
 from scripts.train.english.spaces import Space
 from scripts.train.english.tables import Reduced, Table, cells, in_bytes, reduce
@@ -19,11 +19,12 @@ from sddm.models.factors.context import ContextPart, both_ways, leads
 from sddm.models.factors.tables import Factors, SparseCounts
 from sddm.models.slots import Slot, factor_name
 
-DIMENSIONS = {"corpus": 80, "pretrained": 320}
+DIMENSIONS = {"corpus": 64, "pretrained": 416}
 PAIR_DIMENSIONS = 288
+STEP, PAIR_STEP = 0.05, 0.03  # to which the vectors are rounded
 RIDGE, ROLE_RIDGE = 100, 400
 OTHER = "other roles"
-_OF_OTHER_ROLES = "corpus", "by use", "by name"
+_OF_OTHER_ROLES = "corpus", "company", "centroid", "topic", "by use", "by name"
 
 
 def numbers(words: Sequence[str], space: Space, word_class: str) -> np.ndarray:
@@ -79,13 +80,14 @@ def make_factors(evidence: Evidence, weights: Mapping[str, Weights]) -> Factors:
 
     tables: dict[str, list] = {part: [] for part in DIMENSIONS}
     for name, table in evidence.tables.items():
-        tables[name if name in tables else "pretrained"] += [p.scaled(by_row(name)) for p in table]
+        part = "corpus" if name in COUNTED else "pretrained"
+        tables[part] += [product.scaled(by_row(name)) for product in table]
     nouns = evidence.nouns.words
     care = importance(len(evidence.verbs.words))[evidence.verb_of], importance(len(nouns))
     parts = {part: reduce(tables[part], *care, size) for part, size in DIMENSIONS.items()}
     parts["corpus"].row_biases[:] += by_row("constant")
     return Factors(
-        *in_bytes(parts, [" ".join(slot) for slot in evidence.slots], nouns),
+        *in_bytes(parts, [" ".join(slot) for slot in evidence.slots], nouns, STEP),
         *(_counts(evidence.seen), weights[OTHER]["seen"]),
         *(_counts(evidence.listed), weights[OTHER]["listed"]),
         {name: part.left.shape[1] for name, part in parts.items()},
@@ -146,7 +148,7 @@ def make_context(
     care = importance(len(nouns.words))
     whole = reduce(table, care, care, PAIR_DIMENSIONS)
     names = [nouns.words[number] for number in kept]
-    sides = in_bytes({"": Reduced(*(part[kept] for part in whole))}, names, names)
+    sides = in_bytes({"": Reduced(*(part[kept] for part in whole))}, names, names, PAIR_STEP)
     listed = _counts(association.listed[kept][:, kept])
     return ContextPart(Factors(*sides, None, 0, listed, weights["listed"]), effect), weights
 

@@ -111,14 +111,15 @@ def _orthonormal(matrix: np.ndarray) -> np.ndarray:
 
 
 def in_bytes(
-    parts: Mapping[str, Reduced], rows: Sequence[str], columns: Sequence[str]
+    parts: Mapping[str, Reduced], rows: Sequence[str], columns: Sequence[str], least_step: float = 0
 ) -> tuple[Side, Side, float]:
     """Their sum's two sides, and its scale.
 
-    With one step for all dimensions, the late ones take few values, and the file compresses.
+    With one step for all dimensions, the late ones take few values, and the file compresses. A
+    coarse step loses less than the dimensions that it makes room for would.
     """
     left, right = (np.hstack([part[side] for part in parts.values()]) for side in (2, 3))
-    step = float(max(np.abs(left).max(), np.abs(right).max())) / 127
+    step = max(float(max(np.abs(left).max(), np.abs(right).max())) / 127, least_step)
 
     def side(names: Sequence[str], number: int, vectors: np.ndarray) -> Side:
         biases = np.sum([part[number] for part in parts.values()], axis=0)

@@ -22,7 +22,8 @@ import numpy as np
 from sddm.models.factors.scale import TOP
 
 EVERYDAY_MOST = 0.85  # what anyone may do is less typical than what this agent is known for
-RISING = 1, 3
+# An agent or a patient that fits so poorly alone is seldom sound. A place or a tool often is.
+RISING, PAIR_RISING = (1, 3), (1.5, 2.5)
 
 Cues = Mapping[str, np.ndarray]  # see cues.py
 
@@ -40,9 +41,11 @@ class Gates:
             self.answer(question, cues) for question in ("suits", "belongs", "everyday", "reversed")
         )
         own = cues["fit"] / TOP
-        may_rise = np.maximum(np.interp(cues["fit"], RISING, (0, 1)), cues["thing_on_being"])
+        is_pair = ~np.isnan(cues["swap_gain"])
+        rising = (np.interp(cues["fit"], ends, (0, 1)) for ends in (PAIR_RISING, RISING))
+        may_rise = np.maximum(np.where(is_pair, *rising), cues["thing_on_being"])
         typical = 1 - (1 - belongs) * (1 - EVERYDAY_MOST * everyday)
-        upright = np.where(np.isnan(cues["swap_gain"]), 1, 1 - reversal)
+        upright = np.where(is_pair, 1 - reversal, 1)
         moved = TOP * (own + (1 - own) * suits * may_rise) * typical * upright
         return np.where(np.isnan(cues["association"] + fits), fits, moved)
 

@@ -23,7 +23,8 @@ class Tensor:
     def __init__(self, folder: Folder) -> None:
         self.name, self.manifest = folder.name, folder.manifest
         self.store = StoredTensor(folder)
-        self.links = Links(self.store.links, by_preposition=self.store.has_nearby)
+        is_best = self.store.has_nearby or self.manifest.made_from.get("method") == "best"
+        self.links = Links(self.store.links, by_preposition=is_best)
         self._shared: dict[Any, Any] = {}
 
     @cached_property
