@@ -25,7 +25,6 @@ from sddm.store.parquet import to_parquet
 TRUST = update.Trust(
     usual_weight=0.3,
     field_weight=2.3,
-    instrument_share=0.5,
     prior=0.5,
     steepness=0.45,
     sharpness=7.0,
@@ -35,6 +34,7 @@ TRUST = update.Trust(
     half_uses=10.0,
     nearby_weight=0.3,
     paired_weight=0.5,
+    instrument_share=0.5,
 )
 COMMON_USES = 20  # in the corpus, for a noun to be listed as a filler
 _WORDS = pa.schema({"word": "string", "like": "string", "zipf": "double", "common": "bool"})

@@ -46,7 +46,6 @@ _COMMONEST = 2_000  # of the corpus's nouns. A role's fillings are shared out am
 class Trust:
     usual_weight: float
     field_weight: float
-    instrument_share: float
     prior: float
     steepness: float
     sharpness: float
@@ -57,6 +56,7 @@ class Trust:
     # In two nouns' association: their weight as nearby words, and ln(1 + their count as a pair).
     nearby_weight: float
     paired_weight: float
+    instrument_share: float = 1
 
 
 class NewWord(NamedTuple):
